@@ -1,0 +1,1 @@
+"""Starts, refinements, and the named methods that are composed of them."""

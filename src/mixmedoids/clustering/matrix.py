@@ -1,0 +1,140 @@
+"""A distance matrix as the algorithms see it, and the checks on one from outside."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mixmedoids.clustering.sums import column_sums
+from mixmedoids.clustering.ties import TIE_RTOL, first_least
+from mixmedoids.compiled import kernel
+from mixmedoids.errors import InputError
+
+# Looser than the tie rule: matrices computed through dot products are symmetric only so far.
+SYMMETRY_RTOL = 1e-7
+LARGEST_DISTANCE = 1e150  # squares and sums of anything smaller stay finite
+
+
+class Matrix:
+    """Distances from objects (rows) to candidate medoids (columns), usually the same objects."""
+
+    def __init__(self, values: np.ndarray, square: bool = True) -> None:
+        self.values = values
+        self.by_candidate = values if square else values.T
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def sums(self) -> np.ndarray:
+        return column_sums(self.values)
+
+    def assign(self, medoids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each object's cluster and distance to it. A medoid keeps its own label."""
+        labels, distances = nearest_medoids(self.values[medoids])
+        labels[medoids] = np.arange(len(medoids))
+        return labels, distances
+
+    def farthest(self, medoids: np.ndarray) -> int:
+        """Return the other object that lies farthest from its nearest medoid."""
+        gaps = self.assign(medoids)[1]
+        gaps[medoids] = -1
+        return first_least(-gaps)
+
+    def distinct(self, objects: np.ndarray) -> np.ndarray:
+        """Drop each object that is at distance 0 from an earlier one."""
+        return _distinct(self.values, objects)
+
+
+def nearest_medoids(to_medoids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the least row of each column, the first on a tie, and its value."""
+    return _nearest(to_medoids, TIE_RTOL)
+
+
+@kernel
+def _nearest(to_medoids: np.ndarray, tie_rtol: float) -> tuple[np.ndarray, np.ndarray]:
+    labels, least = np.zeros(to_medoids.shape[1], np.int64), to_medoids[0].copy()
+    for medoid in range(1, len(to_medoids)):
+        row = to_medoids[medoid]
+        for i in range(len(row)):
+            nearer = row[i] < least[i] * (1.0 - tie_rtol)
+            labels[i] = medoid if nearer else labels[i]
+            least[i] = row[i] if nearer else least[i]
+    return labels, least
+
+
+@kernel
+def _distinct(dist: np.ndarray, objects: np.ndarray) -> np.ndarray:
+    kept, count = np.empty(len(objects), np.int64), 0
+    for candidate in objects:
+        is_new = True
+        for i in range(count):
+            is_new &= dist[candidate, kept[i]] != 0.0
+        kept[count] = candidate
+        count += is_new
+    return kept[:count]
+
+
+def checked_matrix(values: Any) -> Matrix:
+    """Accept only a square, symmetric, finite, non-negative matrix with a zero diagonal."""
+    try:
+        dist = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The distance matrix must hold numbers only: {error}.") from None
+    if dist.ndim != 2 or dist.shape[0] != dist.shape[1] or dist.size == 0:
+        raise InputError(
+            f"The distance matrix has shape {dist.shape}, but must be square. "
+            "Expand a condensed one with scipy.spatial.distance.squareform."
+        )
+    rows = np.ascontiguousarray(dist.T if dist.flags.f_contiguous else dist)
+    salt = np.random.default_rng(0).integers(2**64, size=len(dist), dtype=np.uint64) | np.uint64(1)
+    suspect = _suspect_rows(rows.view(np.uint64), salt, np.float64(LARGEST_DISTANCE).view(np.uint64))
+    for row in np.flatnonzero(suspect | (dist.diagonal() != 0)):
+        _check_row(dist, int(row))
+    return Matrix(rows)
+
+
+def _check_row(dist: np.ndarray, row: int) -> None:
+    across, down = dist[row], dist[:, row]
+    for values, place in ((across, "[{0}, {1}]"), (down, "[{1}, {0}]")):
+        if (wrong := ~((values >= 0) & (values <= LARGEST_DISTANCE))).any():
+            raise InputError(
+                f"The distance matrix holds {values[wrong][0]} at "
+                f"{place.format(row, wrong.argmax())}. Distances must be finite (no NaN or inf) "
+                "and non-negative."
+            )
+    if across[row] != 0:
+        raise InputError(
+            f"The distance matrix holds {across[row]} at [{row}, {row}], but its diagonal must be "
+            "zero. If these are similarities, turn them into distances."
+        )
+    if (wrong := abs(across - down) > SYMMETRY_RTOL * (across + down)).any():
+        other = wrong.argmax()
+        raise InputError(
+            f"The distance matrix is not symmetric: [{row}, {other}] is {across[other]} and "
+            f"[{other}, {row}] is {down[other]}. Use (D + D.T) / 2 if that is meant."
+        )
+
+
+@kernel
+def _suspect_rows(bits: np.ndarray, salt: np.ndarray, largest: np.uint64) -> np.ndarray:
+    """Flag rows with an entry out of range, or whose checksum differs from their column's.
+
+    Reading a column is slow; checksums find asymmetry in one pass along the rows. They cover
+    the leading 24 bits of each mantissa, so rounding noise seldom raises a flag.
+    """
+    across, down = np.zeros(len(bits), np.uint64), np.zeros(len(bits), np.uint64)
+    suspect = np.zeros(len(bits), np.bool_)
+    half, shift = np.uint64(1 << 27), np.uint64(28)
+    for index in range(len(bits)):
+        row, checksum, highest = bits[index], np.uint64(0), np.uint64(0)
+        row_salt = salt[index]
+        for i in range(len(row)):
+            leading = (row[i] + half) >> shift
+            checksum += leading * salt[i]
+            down[i] += leading * row_salt
+            highest = max(highest, row[i])  # as integers, negatives and NaN are the largest
+        across[index], suspect[index] = checksum, highest > largest
+    for index in range(len(bits)):
+        suspect[index] |= across[index] != down[index]
+    return suspect

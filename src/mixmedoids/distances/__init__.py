@@ -1,0 +1,1 @@
+"""The generalized distance function: its settings, its fit to a table, and its kernel."""

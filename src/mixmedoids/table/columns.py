@@ -1,0 +1,61 @@
+"""What a table is once its columns are typed."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+MISSING, UNSEEN = -1, -2
+QUANTITIES = ("numeric", "datetime", "ordinal")  # the kinds of the numeric block
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How numbers and dates are written, where the cells alone leave that open."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's type, with all that is needed to read new cells in the same way."""
+
+    name: Any
+    kind: str
+    levels: tuple[str, ...] = ()
+    verbatim: bool = False  # labels are compared as written, not tidied
+    decimal: str = "."
+    unit: str = ""
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells held column by column: quantities as floats (NaN if empty), labels as codes."""
+
+    numeric_columns: tuple[Column, ...]
+    discrete_columns: tuple[Column, ...]
+    numeric: np.ndarray
+    codes: np.ndarray
+    left_out: dict[Any, str] = field(default_factory=dict)  # column -> reason
+    remarks: dict[Any, str] = field(default_factory=dict)  # column -> how its cells were read
+
+    @classmethod
+    def of(cls, cells: list[tuple[Column, np.ndarray]], rows: int, **notes: Any) -> "Table":
+        numeric = [pair for pair in cells if pair[0].kind in QUANTITIES]
+        discrete = [pair for pair in cells if pair[0].kind not in QUANTITIES]
+        return cls(
+            tuple(column for column, _ in numeric),
+            tuple(column for column, _ in discrete),
+            np.array([values for _, values in numeric], np.float64).reshape(len(numeric), rows),
+            np.array([codes for _, codes in discrete], np.int32).reshape(len(discrete), rows),
+            **notes,
+        )
+
+    def __len__(self) -> int:
+        return self.numeric.shape[1]
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.numeric_columns + self.discrete_columns

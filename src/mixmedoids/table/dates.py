@@ -1,0 +1,73 @@
+"""Dates and clock times as people write them, read as seconds."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mixmedoids.errors import InputError, quoted
+from mixmedoids.table.cells import Texts, matches, quantities
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_YEAR_FIRST = r"^\d{4}[-/.]\d\d?[-/.]\d\d?([ t]|$)|^\d{4}-(0[1-9]|1[0-2])$"
+_YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})( .*|$)"
+_SHORT_YEAR = r"^(\d\d?/\d\d?/|\d\d[-.]\d\d[-.])(\d\d)( .*|$)"
+_NAMED = rf"^\d\d?[-. ]+{_MONTH}[-., ]+\d{{2,4}}|^{_MONTH}\.? (\d\d?,? )?\d{{4}}"
+_CLOCK = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?$"
+_ANY = "|".join((_YEAR_FIRST, _YEAR_LAST, _SHORT_YEAR, _NAMED, _CLOCK))
+
+
+class Dates(NamedTuple):
+    seconds: np.ndarray  # one for each distinct text; NaN where that is no date
+    day_first: bool | None
+
+
+def looks_like_dates(texts: Texts) -> bool:
+    return texts.counts[matches(texts.cleaned, _ANY)].sum() * 2 > texts.counts[texts.filled].sum()
+
+
+def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dates:
+    """Read with the given order of day and month, or the one that fits, or else `likely`."""
+    cells = pc.if_else(matches(texts.cleaned, _ANY), texts.cleaned, None)
+    cells = pc.replace_substring_regex(cells, f"({_CLOCK})", r"1970-01-01 \1")
+    for century, first_digit in (("19", "[7-9]"), ("20", "[0-6]")):
+        pattern = _SHORT_YEAR.replace(r"(\d\d)(", rf"({first_digit}\d)(")
+        cells = pc.replace_substring_regex(cells, pattern, rf"\1{century}\2\3")
+    if not matches(cells, _YEAR_LAST).any():
+        return Dates(_seconds(cells), day_first)
+    readings = {True: _reordered(cells, r"\3-\2-\1\4"), False: _reordered(cells, r"\3-\1-\2\4")}
+    if day_first is not None:
+        return Dates(readings[day_first], day_first)
+    by_day, by_month = (np.count_nonzero(~np.isnan(readings[order])) for order in (True, False))
+    if by_day != by_month:
+        return Dates(readings[by_day > by_month], by_day > by_month)
+    differ = ~np.isnan(readings[True]) & (readings[True] != readings[False])
+    if likely is None and matches(cells, r"^\d+\.\d+\.")[differ].all():
+        return Dates(readings[True], True if differ.any() else None)  # dots go with day first
+    if likely is None:
+        raise InputError(
+            f"Column {quoted(texts.series.name)} holds the date {texts.first(differ)}, which may "
+            "start with the day or the month. Pass --dates day-first or --dates month-first, or "
+            "write dates as 2024-01-31."
+        )
+    return Dates(readings[likely], likely)
+
+
+def _reordered(cells: pa.Array, order: str) -> np.ndarray:
+    return _seconds(pc.replace_substring_regex(cells, _YEAR_LAST, order))
+
+
+def _seconds(cells: pa.Array) -> np.ndarray:
+    text = pc.utf8_upper(cells).to_pandas()
+    moments = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    # The slow, lenient parser would swap day and month in "2024-31-01" to make it fit.
+    lenient = moments.isna() & text.notna() & ~matches(cells, r"^\d{4}-(1[3-9]|[2-9]\d)")
+    seconds = quantities(moments)
+    assert seconds is not None
+    if lenient.any():
+        seconds[lenient] = quantities(
+            pd.to_datetime(text[lenient], format="mixed", utc=True, errors="coerce")
+        )
+    return seconds

@@ -1,0 +1,89 @@
+"""Numbers as people write them: either decimal mark, digit groups, a unit."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mixmedoids.errors import InputError, quoted
+from mixmedoids.table.cells import Texts, matches
+
+_GROUPS = {".": "[, '’]", ",": "[. '’]"}
+_WITH_UNIT = (
+    r"^(?P<sign>[+-]?)(?P<before>[$€£¥₹]?) ?(?P<number>[+-]?[\d.,][\d.,' ’]*?) ?"
+    r"(?P<after>(?:[%$€£¥₹°\pL][\pL/.]{0,9}[23]?)?)$"
+)
+
+
+class AmbiguousDecimalError(InputError):
+    """Both decimal marks fit, with different values."""
+
+
+class Numbers(NamedTuple):
+    values: np.ndarray  # one for each distinct text; NaN where that is no number
+    decimal: str | None  # the mark, if any cell shows it
+    unit: str = ""
+
+
+def read_numbers(texts: Texts, decimal: str | None, likely: str | None) -> Numbers:
+    """Read with the given decimal mark, or the one that fits; `likely` settles an even case."""
+    numbers = _read_bare(texts, texts.cleaned, decimal, likely)
+    unread = texts.filled & np.isnan(numbers.values)
+    if texts.counts[unread].sum() * 2 <= texts.counts[texts.filled].sum():
+        return numbers
+    parts = pc.extract_regex(texts.cleaned, _WITH_UNIT)
+    sign, before, digits, after = parts.flatten()
+    nothing = pa.scalar("", sign.type)
+    units = pc.binary_join_element_wise(before, after, nothing).drop_null()
+    named = [unit for unit in units.unique().to_pylist() if unit]
+    if len(named) == 1:
+        bare = pc.binary_join_element_wise(sign, digits, nothing)
+        return _read_bare(texts, bare, decimal, likely)._replace(unit=named[0])
+    measured = matches(texts.cleaned, r"^[\d.,]+ \pL{1,4}$|^[$€£¥₹] ?\d|\d ?[$€£¥₹]$")
+    if 1 < len(named) <= 4 and measured.sum() > 12 and measured[texts.filled].all():
+        raise InputError(
+            f"Column {quoted(texts.series.name)} mixes the units {quoted(named[0])} and "
+            f"{quoted(named[1])}. Convert it to one unit, or declare it categorical."
+        )
+    return numbers
+
+
+def _read_bare(texts: Texts, cells: pa.Array, decimal: str | None, likely: str | None) -> Numbers:
+    if decimal:
+        return Numbers(_parse(cells, decimal), decimal)
+    by_point = _parse(cells, ".")
+    clear_point = matches(cells[:200], r"\.\d{1,2}$|\.\d{4}|^-?0?\.").any()
+    if clear_point and not np.isnan(by_point[texts.filled]).any():
+        return Numbers(by_point, ".")
+    by_comma = _parse(cells, ",")
+    point_rows, comma_rows = (texts.counts[~np.isnan(v)].sum() for v in (by_point, by_comma))
+    if point_rows != comma_rows:
+        return Numbers(by_point, ".") if point_rows > comma_rows else Numbers(by_comma, ",")
+    differ = ~np.isnan(by_point) & ~np.isnan(by_comma) & (by_point != by_comma)
+    if not differ.any():
+        return Numbers(by_point, None)
+    if likely:
+        return Numbers(by_point if likely == "." else by_comma, likely)
+    # "1.234" is a decimal, unless it stands in a file of semicolons or beside the likes of 950.
+    dwarfed = np.nanmax(abs(by_point[~differ]), initial=0) > abs(by_point[differ]).max()
+    commas = matches(cells, ",")[differ].any()
+    if not (commas or dwarfed or texts.series.attrs.get("separator") == ";"):
+        return Numbers(by_point, None)
+    raise AmbiguousDecimalError(
+        f"Column {quoted(texts.series.name)} holds {texts.first(differ)}, whose mark may separate "
+        "decimals or thousands. Pass --decimal point or --decimal comma, or write plain numbers."
+    )
+
+
+def _parse(cells: pa.Array, decimal: str) -> np.ndarray:
+    if decimal == ".":
+        with suppress(pa.ArrowInvalid):
+            cells[:20].cast(pa.float64())  # a long column of words is slow to fail
+            return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    group, mark = _GROUPS[decimal], f"[{decimal}]"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)"
+    valid = matches(cells, rf"^[+-]?(({whole}({mark}\d*)?|{mark}\d+)(e[+-]?\d+)?|inf|infinity)$")
+    bare = pc.replace_substring_regex(pc.if_else(valid, cells, None), group, "")
+    return pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
