@@ -41,9 +41,9 @@ class Matrix:
         gaps[medoids] = -1
         return first_least(-gaps)
 
-    def distinct(self, objects: np.ndarray) -> np.ndarray:
+    def distinct(self, objects: np.ndarray, enough: int | None = None) -> np.ndarray:
         """Drop each object that is at distance 0 from an earlier one."""
-        return _distinct(self.values, objects)
+        return _distinct(self.values, objects, enough or len(objects))
 
 
 def nearest_medoids(to_medoids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,7 +64,7 @@ def _nearest(to_medoids: np.ndarray, tie_rtol: float) -> tuple[np.ndarray, np.nd
 
 
 @kernel
-def _distinct(dist: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _distinct(dist: np.ndarray, objects: np.ndarray, enough: int) -> np.ndarray:
     kept, count = np.empty(len(objects), np.int64), 0
     for candidate in objects:
         is_new = True
@@ -72,6 +72,8 @@ def _distinct(dist: np.ndarray, objects: np.ndarray) -> np.ndarray:
             is_new &= dist[candidate, kept[i]] != 0.0
         kept[count] = candidate
         count += is_new
+        if count == enough:
+            break
     return kept[:count]
 
 

@@ -13,7 +13,7 @@ from mixmedoids.table.encoding import find_column
 
 def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
     """With `for_new_rows`, complete columns too learn what an empty cell contributes."""
-    weights = _column_weights(table, gdf)
+    weights = column_weights(table, gdf)
     split = len(table.numeric_columns)
     has_gaps = np.isnan(table.numeric).any(axis=1)
     needs_sd = gdf.scale == "sd" or "mean_sd" in (gdf.alpha, gdf.beta, gdf.gamma)
@@ -70,7 +70,7 @@ def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
     )
 
 
-def _column_weights(table: Table, gdf: Gdf) -> np.ndarray:
+def column_weights(table: Table, gdf: Gdf) -> np.ndarray:
     names = [column.name for column in table.columns]
     given = {
         find_column(name, [*names, *table.left_out], "A weight is given for"): weight

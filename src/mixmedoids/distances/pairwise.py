@@ -12,7 +12,7 @@ from mixmedoids.distances.gdf import Gdf, resolve_gdf
 from mixmedoids.distances.kernel import Points, Terms, fill_distances, mirror
 from mixmedoids.errors import InputError, Notice, quoted
 from mixmedoids.machine import check_matrix_fits, in_slices
-from mixmedoids.table.columns import MISSING, Table
+from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import as_frame, find_column
 from mixmedoids.table.inference import IDENTIFIER, infer_table
 
@@ -80,7 +80,7 @@ def warn_of_identifiers(table: Table) -> None:
 
 def points_of(table: Table, terms: Terms) -> Points:
     """Mark rows with empty cells, so that identical ones stay at distance 0."""
-    gaps = np.isnan(table.numeric).any(axis=0) | (table.codes == MISSING).any(axis=0)
+    gaps = table.incomplete_rows()
     fingerprints = np.zeros(len(table), np.uint64)
     if gaps.any():
         numeric = table.numeric[:, gaps][terms.numeric_weight > 0]

@@ -140,7 +140,7 @@ class Texts:
     def filled(self) -> np.ndarray:
         return self.cleaned.is_valid().to_numpy(zero_copy_only=False) & (self.counts > 0)
 
-    def by_row(self, values: np.ndarray, empty: float) -> np.ndarray:
+    def by_row(self, values: np.ndarray, empty: Any) -> np.ndarray:
         return np.append(values, np.array(empty, values.dtype))[self.rows]
 
     def first(self, wanted: np.ndarray) -> str:

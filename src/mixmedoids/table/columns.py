@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 MISSING, UNSEEN = -1, -2
 QUANTITIES = ("numeric", "datetime", "ordinal")  # the kinds of the numeric block
@@ -15,6 +16,12 @@ class Spelling:
 
     decimal: str | None = None
     day_first: bool | None = None
+
+    @classmethod
+    def named(cls, decimal: str | None, dates: str | None) -> "Spelling":
+        """Take "point" or "comma", and "day-first" or "month-first"."""
+        mark = {"point": ".", "comma": ","}[decimal] if decimal else None
+        return cls(mark, dates == "day-first" if dates else None)
 
 
 @dataclass(frozen=True)
@@ -59,3 +66,15 @@ class Table:
     @property
     def columns(self) -> tuple[Column, ...]:
         return self.numeric_columns + self.discrete_columns
+
+    def incomplete_rows(self) -> np.ndarray:
+        return np.isnan(self.numeric).any(axis=0) | (self.codes == MISSING).any(axis=0)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return quantities as floats and labels as categories."""
+        cells: dict[Any, Any] = {}
+        for column, values in zip(self.numeric_columns, self.numeric, strict=True):
+            cells[column.name] = values
+        for column, codes in zip(self.discrete_columns, self.codes, strict=True):
+            cells[column.name] = pd.Categorical.from_codes(codes, list(column.levels))
+        return pd.DataFrame(cells)

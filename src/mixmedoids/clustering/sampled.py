@@ -1,0 +1,137 @@
+"""k-medoids past n x n: no step holds more than a fixed number of distances.
+
+The method is run on a few samples. Their medoids, and the most central members of their clusters
+among all rows, form a pool of candidates, and PAM's swaps choose among those on a rectangular
+matrix. Pool and swaps are renewed while the total over all rows falls.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mixmedoids.clustering.matrix import Matrix, nearest_medoids
+from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
+from mixmedoids.clustering.sums import column_sums
+from mixmedoids.clustering.swap import build, swap
+from mixmedoids.clustering.ties import ascending_order, first_least
+from mixmedoids.distances.kernel import Points, Terms
+from mixmedoids.distances.pairwise import distance_matrix
+from mixmedoids.errors import InputError
+
+MOST_CLUSTERS = 1000
+SAMPLES = 4
+SAMPLE_ROWS = 1500
+POOL_ENTRIES = 12_000_000  # of the rectangular matrix
+CONTENDERS = 100_000  # rows that compete for the pool in one round
+ROUNDS = 8
+LEAST_GAIN = 2e-4
+BLOCK_ENTRIES = 4_000_000
+
+
+def label_rows(terms: Terms, medoids: Points, points: Points) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's nearest medoid and its distance to it, a block of rows at a time."""
+    labels, distances = np.empty(points.size, np.int64), np.empty(points.size)
+    step = max(1, BLOCK_ENTRIES // medoids.size)
+    for begin in range(0, points.size, step):
+        rows = slice(begin, begin + step)
+        block = Points(*(np.ascontiguousarray(array[..., rows]) for array in points))
+        labels[rows], distances[rows] = nearest_medoids(distance_matrix(terms, medoids, block))
+    return labels, distances
+
+
+def cluster_sampled(
+    terms: Terms,
+    points: Points,
+    k: int,
+    method: Method,
+    seed: int,
+    progress: Callable[[str], None] = lambda step: None,
+) -> Clustering:
+    if k > MOST_CLUSTERS:
+        raise InputError(
+            f"k={k:,} is too many for the large-table method. Use at most {MOST_CLUSTERS:,}, or "
+            "raise max_exact_rows (--max-exact-rows) above the number of rows."
+        )
+    search = _Search(terms, points, k, np.random.default_rng(seed))
+    progress("clustering samples")
+    drafts = [search.draft(method) for _ in range(SAMPLES)]
+    best = min(drafts, key=lambda draft: draft.total)
+    pool = np.concatenate([search.central_members(draft, 2, SAMPLES) for draft in drafts])
+    for done in range(1, ROUNDS + 1):
+        progress(f"refining on all rows, round {done}")
+        found = search.swap_within(pool, best, rebuild=done == 1)
+        gain = best.total - found.total
+        best = found if gain > 0 else best
+        if done > 1 and gain <= LEAST_GAIN * best.total:
+            break
+        pool = search.central_members(best, 8, 1)
+    return best._replace(iterations=done)
+
+
+class _Search:
+    def __init__(self, terms: Terms, points: Points, k: int, rng: np.random.Generator) -> None:
+        self.terms, self.points, self.k, self.rng = terms, points, k, rng
+
+    def between(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return distance_matrix(self.terms, self.points.take(rows), self.points.take(others))
+
+    def some(self, rows: np.ndarray | int, count: int) -> np.ndarray:
+        available = rows if isinstance(rows, int) else len(rows)
+        return np.sort(self.rng.choice(rows, min(count, available), replace=False, shuffle=False))
+
+    def labelled(self, medoids: np.ndarray) -> Clustering:
+        medoids = np.sort(medoids)
+        labels, self.gaps = label_rows(self.terms, self.points.take(medoids), self.points)
+        return Clustering(medoids, labels, float(self.gaps.sum()), 0)
+
+    def draft(self, method: Method) -> Clustering:
+        """Cluster a sample, enlarged if it misses too many of the distinct rows."""
+        rows = self.some(self.points.size, max(SAMPLE_ROWS, 5 * self.k))
+        matrix = Matrix(distance_matrix(self.terms, self.points.take(rows)))
+        distinct = rows[matrix.distinct(np.arange(len(rows)), self.k)]
+        if len(distinct) < self.k:
+            rows = np.union1d(rows, self.spread_out(distinct))
+            matrix = Matrix(distance_matrix(self.terms, self.points.take(rows)))
+        return self.labelled(rows[cluster(matrix, self.k, method, int(self.rng.integers(2**62))).medoids])
+
+    def spread_out(self, rows: np.ndarray) -> np.ndarray:
+        """Add the farthest row until there are k."""
+        gaps = label_rows(self.terms, self.points.take(rows), self.points)[1]
+        while len(rows) < self.k:
+            if not gaps.any():
+                raise TooFewRowsError(self.k, len(rows))
+            rows = np.append(rows, first_least(-gaps))
+            gaps = np.minimum(gaps, label_rows(self.terms, self.points.take(rows[-1:]), self.points)[1])
+        return rows
+
+    def central_members(self, found: Clustering, keep: int, rivals: int) -> np.ndarray:
+        """Thin each cluster out by distance sums, against more members as fewer contend."""
+        contenders = self.some(self.points.size, CONTENDERS // rivals)
+        winners = [found.medoids]
+        by_cluster = contenders[found.labels[contenders].argsort(kind="stable")]
+        ends = np.bincount(found.labels[contenders], minlength=self.k).cumsum()
+        for members in np.split(by_cluster, ends[:-1]):
+            rows, judges = members, 24
+            while len(rows) > keep:
+                sums = column_sums(self.between(self.some(members, judges), rows))
+                count = keep if judges >= len(members) else max(keep, len(rows) // 5)
+                rows, judges = np.sort(rows[ascending_order(sums)[:count]]), 4 * judges
+            winners.append(rows)
+        return np.concatenate(winners)
+
+    def swap_within(self, pool: np.ndarray, start: Clustering, rebuild: bool) -> Clustering:
+        """Swap on a sample that favours far rows, weighted so that its totals stay unbiased."""
+        self.labelled(start.medoids)
+        if start.total == 0:
+            return start
+        n = self.points.size
+        share = 0.5 / n + 0.5 * self.gaps / start.total
+        pool = np.union1d(np.concatenate([pool, start.medoids]), self.rng.choice(n, 64, p=share))
+        chance = np.minimum(1, share * POOL_ENTRIES / len(pool))
+        objects = np.flatnonzero(self.rng.random(n) < chance)
+        values = self.between(objects, pool)
+        values /= chance[objects, None]
+        matrix = Matrix(values, square=False)
+        starts = [np.searchsorted(pool, start.medoids)] + [build(matrix, self.k)] * rebuild
+        ends = [pool[swap(matrix, medoids, None)[0]] for medoids in starts]
+        return min((self.labelled(end) for end in ends), key=lambda found: found.total)

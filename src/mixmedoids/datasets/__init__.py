@@ -1,0 +1,1 @@
+"""The data of studies: shipped snapshots, UCI downloads, and generated clusters."""

@@ -1,0 +1,78 @@
+"""Apply a config entry's rows, column types and scaling to a data set with known classes."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mixmedoids.errors import InputError, quoted
+from mixmedoids.table.cells import Texts, place
+from mixmedoids.table.columns import MISSING, Spelling, Table
+from mixmedoids.table.encoding import find_column, label_keys
+from mixmedoids.table.inference import infer_table
+from mixmedoids.table.reading import read_table
+
+
+class Labelled(NamedTuple):
+    table: Table
+    classes: np.ndarray  # numbered from 0; -1 for a row that is clustered but not scored
+    k: int
+
+
+def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
+    frame = read_table(path, sheet=entry.get("sheet"), encoding=entry.get("encoding"))
+    class_column = find_column(entry.get("class", "class"), list(frame.columns), "`class` names the")
+    spelling = Spelling.named(entry.get("decimal"), entry.get("dates"))
+    types = _column_types(entry.get("types", {}), list(frame.columns)) | {class_column: "ignore"}
+    table = infer_table(frame, types, spelling)
+    if entry.get("rows") == "complete":
+        if not (complete := ~table.incomplete_rows()).any():
+            raise InputError("No row is complete. Remove `rows: complete`.")
+        frame = frame[complete]
+        table = infer_table(frame, types, spelling)
+    if entry.get("missing") == "level":
+        table = _missing_as_level(table)
+    if scale := entry.get("scale"):
+        table = replace(table, numeric=_scaled(table.numeric, scale["by"], scale.get("factor", 1)))
+    classes = _classes(frame[class_column])
+    return Labelled(table, classes, entry.get("k", int(classes.max()) + 1))
+
+
+def _column_types(types: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    declared: dict[str, Any] = dict.fromkeys(names, types["others"]) if "others" in types else {}
+    for kind, columns in types.items():
+        for column in columns if kind != "others" else ():
+            name = find_column(str(column), names, f"`types.{kind}` names the")
+            declared[name] = columns[column] if kind == "ordinal" else kind
+    return declared
+
+
+def _classes(series: pd.Series) -> np.ndarray:
+    texts = Texts.of(series)
+    names = texts.by_row(np.array(label_keys(texts, verbatim=False), object), "")
+    if (empty := names == "").any():
+        raise InputError(
+            f"The class column {quoted(series.name)} is empty in "
+            f"{place(series, int(empty.argmax()))}. Fill it in, or delete the row."
+        )
+    return pd.factorize(names)[0]
+
+
+def _missing_as_level(table: Table) -> Table:
+    columns, codes = list(table.discrete_columns), table.codes.copy()
+    for index, column in enumerate(columns):
+        if (empty := codes[index] == MISSING).any():
+            codes[index, empty] = len(column.levels)
+            kind = "categorical" if len(column.levels) > 1 else column.kind
+            columns[index] = replace(column, kind=kind, levels=(*column.levels, ""))
+    return replace(table, discrete_columns=tuple(columns), codes=codes)
+
+
+def _scaled(numeric: np.ndarray, by: str, factor: float) -> np.ndarray:
+    """Kariyam et al.'s equation 5: factor * (r - min r) / (max r - min r)."""
+    frame = pd.DataFrame(numeric.T)
+    frame = frame.rank() if by == "rank" else frame
+    spans = (frame.max() - frame.min()).replace(0, 1)
+    return (factor * (frame - frame.min()) / spans).to_numpy(float).T.copy()

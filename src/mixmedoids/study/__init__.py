@@ -1,0 +1,1 @@
+"""From a config to jobs, and from their fits to one long table."""

@@ -1,0 +1,59 @@
+"""What surrounds a job: its log, its short errors, and the stamp of its outputs."""
+
+import json
+import shutil
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mixmedoids.errors import InputError
+
+FAILURE = "error: "
+STAGE_OUTPUTS = {
+    "fits": ("fits.csv", "fits.parquet"),
+    "tables": ("tables", "verdicts.csv"),
+    "figures": ("figures",),
+    "page": ("report.html",),
+}
+
+
+@contextmanager
+def job(snakemake: Any) -> Iterator[dict[str, Any]]:
+    """Yield the job's spec. Bad input ends the job with one line; the log has the traceback."""
+    log = Path(snakemake.log[0])
+    log.write_text("")
+    if stamp := snakemake.output.get("stamp"):
+        # The outputs are about to be replaced, so no earlier stamp may vouch for them.
+        for earlier in Path(stamp).parent.glob(Path(stamp).name.split("-")[0] + "-*"):
+            earlier.unlink()
+    try:
+        yield json.loads(snakemake.params.spec)
+    except InputError as error:
+        cause = "".join(traceback.format_exception(error.__cause__)) if error.__cause__ else ""
+        log.write_text(f"{FAILURE}{error}\n{cause}", encoding="utf-8")
+        sys.exit(f"{FAILURE}{error}")
+    if stamp:
+        Path(stamp).touch()
+
+
+def after_failure(output: str, stamps: dict[str, str], since: float) -> str:
+    """Move results of an earlier config out of the way, and return what went wrong."""
+    folder, lines = Path(output), []
+    logs = [log for log in sorted(folder.glob("logs/**/*.log")) if log.stat().st_mtime >= since]
+    for log in logs:
+        if (text := log.read_text("utf-8")).startswith(FAILURE):
+            lines.append(f"{text.splitlines()[0]}\n  (log: {log})")
+    lines = lines[:3] + [f"... and {len(lines) - 3} more in {folder}/logs."] * (len(lines) > 3)
+    moved = False
+    for stage, stamp in stamps.items():
+        for path in (folder / name for name in STAGE_OUTPUTS[stage]):
+            if path.exists() and not Path(stamp).exists():
+                target = folder / "outdated" / path.name
+                target.parent.mkdir(exist_ok=True)
+                shutil.rmtree(target, ignore_errors=True)
+                moved = bool(path.replace(target))
+    lines += [f"The earlier run's results are now in {folder}/outdated."] * moved
+    return "\n".join([*lines, "Finished jobs are kept; run again to go on."])

@@ -1,0 +1,62 @@
+rule fetch:
+    output:
+        data=f"{OUT}/data/{{dataset}}.csv",
+    log:
+        f"{OUT}/logs/fetch/{{dataset}}.log",
+    localrule: True  # compute nodes often have no network
+    conda:
+        "../../environment.yml"
+    threads: 1
+    params:
+        spec=fetch_spec,
+    script:
+        "../scripts/fetch.py"
+
+
+rule fit:
+    input:
+        data=job_field("data_file"),
+    output:
+        fits=f"{OUT}/batches/{{job}}.csv",
+    log:
+        f"{OUT}/logs/fit/{{job}}.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=job_field("mem_mb"),
+        runtime=job_field("runtime"),
+        disk_mb=100,
+    params:
+        spec=job_field("spec"),
+    script:
+        "../scripts/fit.py"
+
+
+# Claims every core so that nothing runs beside it, and then uses one.
+use rule fit as fit_timed with:
+    output:
+        fits=f"{OUT}/timed/{{job}}.csv",
+    threads: workflow.cores or 1
+
+
+rule collect:
+    input:
+        batches=batch_files(),
+    output:
+        csv=f"{OUT}/fits.csv",
+        parquet=f"{OUT}/fits.parquet",
+        stamp=STAMPS["fits"],
+    log:
+        f"{OUT}/logs/collect.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=summary_mem_mb(),
+        runtime=summary_runtime(),
+        disk_mb=summary_mem_mb(),
+    params:
+        spec=stage_spec("fits"),
+    script:
+        "../scripts/collect.py"
