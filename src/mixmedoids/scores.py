@@ -17,7 +17,9 @@ def _pairs(table: np.ndarray) -> tuple[int, int, int, int]:
     """Count the pairs in the same cell, in the same cluster, in the same class, and in all."""
     clusters, classes, cells = table.sum(axis=1), table.sum(axis=0), table.ravel()
     n = int(clusters.sum())
-    both, cluster, klass = ((int(counts @ counts) - n) // 2 for counts in (cells, clusters, classes))
+    both, cluster, klass = (
+        (int(counts @ counts) - n) // 2 for counts in (cells, clusters, classes)
+    )
     return both, cluster, klass, n * (n - 1) // 2
 
 

@@ -34,7 +34,7 @@ class _Run(NamedTuple):
 def alternate(
     matrix: Matrix, starts: np.ndarray, max_iter: int | None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Refine each row of `starts`. Return each one's sorted medoids, total and rounds."""
+    """Refine each row of `starts`. Return each one's medoids, total and rounds."""
     medoids = np.array(starts, np.int64, order="C")
     totals, rounds = np.empty(len(starts)), np.zeros(len(starts), np.int64)
     limits = (max_iter or DEFAULT_ROUNDS, TIE_RTOL, REFRESH_SHARE)
@@ -83,27 +83,17 @@ def _alternate(
         for start in active[:running]:
             moved[start] = _recentre(dist, medoids[start], run, start, tie_rtol, refresh_share)
             rounds[start] += 1
-    for start in range(count):
-        for i in range(1, k):
-            while i > 0 and medoids[start, i - 1] > medoids[start, i]:
-                medoids[start, i - 1], medoids[start, i] = medoids[start, i], medoids[start, i - 1]
-                i -= 1
 
 
 @kernel
 def _assign(dist: np.ndarray, medoids: np.ndarray, run: _Run, start: int, tie_rtol: float) -> float:
-    """Label the objects and return the total. On a tie the medoid with the lowest index wins."""
+    """Label the objects and return the total. On a tie the first cluster wins."""
     labels, previous = run.labels[start], run.previous[start]
     least = np.empty(len(labels))
     for i in range(len(labels)):
         previous[i], least[i] = labels[i], np.inf
-    last = -1
-    for _ in range(len(medoids)):
-        cluster, medoid = 0, len(dist)
-        for other in range(len(medoids)):
-            if last < medoids[other] < medoid:
-                cluster, medoid = other, medoids[other]
-        row, label, last = dist[medoid], np.int32(cluster), medoid
+    for cluster in range(len(medoids)):
+        row, label = dist[medoids[cluster]], np.int32(cluster)
         for i in range(len(row)):
             nearer = row[i] < least[i] * (1.0 - tie_rtol)
             labels[i] = label if nearer else labels[i]

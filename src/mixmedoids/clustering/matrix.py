@@ -90,7 +90,9 @@ def checked_matrix(values: Any) -> Matrix:
         )
     rows = np.ascontiguousarray(dist.T if dist.flags.f_contiguous else dist)
     salt = np.random.default_rng(0).integers(2**64, size=len(dist), dtype=np.uint64) | np.uint64(1)
-    suspect = _suspect_rows(rows.view(np.uint64), salt, np.float64(LARGEST_DISTANCE).view(np.uint64))
+    suspect = _suspect_rows(
+        rows.view(np.uint64), salt, np.float64(LARGEST_DISTANCE).view(np.uint64)
+    )
     for row in np.flatnonzero(suspect | (dist.diagonal() != 0)):
         _check_row(dist, int(row))
     return Matrix(rows)

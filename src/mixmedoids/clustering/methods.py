@@ -76,7 +76,7 @@ METHODS = {
 
 
 class Clustering(NamedTuple):
-    """Cluster j belongs to medoids[j]; medoids ascend."""
+    """Cluster j belongs to medoids[j]."""
 
     medoids: np.ndarray
     labels: np.ndarray
@@ -123,7 +123,9 @@ def cluster(matrix: Matrix, k: int, method: Method, seed: int = 0) -> Clustering
             distinct = np.append(distinct, matrix.farthest(distinct))
         medoids, repaired = _refine(matrix, distinct[None], method)[1], True
     labels, distances = matrix.assign(medoids)
-    return Clustering(medoids, labels, float(distances.sum()), iterations, identical_start, repaired)
+    return Clustering(
+        medoids, labels, float(distances.sum()), iterations, identical_start, repaired
+    )
 
 
 def _starts(matrix: Matrix, k: int, method: Method, seed: int) -> np.ndarray:
@@ -134,12 +136,14 @@ def _starts(matrix: Matrix, k: int, method: Method, seed: int) -> np.ndarray:
         drawn = [start(values, k, rng, **method.params) for _ in range(count)]
         return np.array([checked_medoids(medoids, k, len(matrix)) for medoids in drawn])
     if start in SEARCHES:
-        return np.array([SEARCHES[start](matrix, k, seed + i, **method.params) for i in range(count)])
+        return np.array(
+            [SEARCHES[start](matrix, k, seed + i, **method.params) for i in range(count)]
+        )
     return STARTS[start](matrix, k, count, seed)
 
 
 def _refine(matrix: Matrix, starts: np.ndarray, method: Method) -> tuple[int, np.ndarray, int]:
-    """Return which start ends best, its sorted medoids and its iterations."""
+    """Return which start ends best, its medoids and its iterations."""
     if method.refinement == "alternate":
         ends, totals, rounds = alternate(matrix, starts, method.max_iter)
         best = first_least(totals)
@@ -151,7 +155,7 @@ def _refine(matrix: Matrix, starts: np.ndarray, method: Method) -> tuple[int, np
     best = 0
     if len(runs) > 1:
         best = first_least(np.array([matrix.assign(end)[1].sum() for end, _ in runs]))
-    return best, np.sort(runs[best][0]), runs[best][1]
+    return best, *runs[best]
 
 
 def checked_medoids(found: Any, k: int, n: int) -> np.ndarray:

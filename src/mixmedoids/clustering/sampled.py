@@ -92,7 +92,9 @@ class _Search:
         if len(distinct) < self.k:
             rows = np.union1d(rows, self.spread_out(distinct))
             matrix = Matrix(distance_matrix(self.terms, self.points.take(rows)))
-        return self.labelled(rows[cluster(matrix, self.k, method, int(self.rng.integers(2**62))).medoids])
+        return self.labelled(
+            rows[cluster(matrix, self.k, method, int(self.rng.integers(2**62))).medoids]
+        )
 
     def spread_out(self, rows: np.ndarray) -> np.ndarray:
         """Add the farthest row until there are k."""
@@ -101,7 +103,9 @@ class _Search:
             if not gaps.any():
                 raise TooFewRowsError(self.k, len(rows))
             rows = np.append(rows, first_least(-gaps))
-            gaps = np.minimum(gaps, label_rows(self.terms, self.points.take(rows[-1:]), self.points)[1])
+            gaps = np.minimum(
+                gaps, label_rows(self.terms, self.points.take(rows[-1:]), self.points)[1]
+            )
         return rows
 
     def central_members(self, found: Clustering, keep: int, rivals: int) -> np.ndarray:

@@ -34,7 +34,7 @@ def build(matrix: Matrix, k: int) -> np.ndarray:
 
 
 def swap(matrix: Matrix, medoids: np.ndarray, max_iter: int | None) -> tuple[np.ndarray, int]:
-    """Make the best swap until none gains. Return the medoids and the number of swaps."""
+    """Make the best swap until none gains. Return the sorted medoids and the number of swaps."""
     medoids = medoids.copy()
     k, n = len(medoids), len(matrix)
     to_medoids = np.ascontiguousarray(matrix.by_candidate[medoids])
@@ -53,7 +53,7 @@ def swap(matrix: Matrix, medoids: np.ndarray, max_iter: int | None) -> tuple[np.
             break
         medoids[slot], to_medoids[slot] = candidate, matrix.by_candidate[candidate]
         last_total, swaps = total, swaps + 1
-    return medoids, swaps
+    return np.sort(medoids), swaps
 
 
 @kernel

@@ -1,4 +1,7 @@
-"""The tie rule: values within a relative TIE_RTOL are equal, and the lowest row index wins."""
+"""The tie rule: values within a relative TIE_RTOL are equal, and the lowest index wins.
+
+That is the first row among candidate medoids, and the first cluster among an object's medoids.
+"""
 
 import numpy as np
 

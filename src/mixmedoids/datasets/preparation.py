@@ -23,7 +23,9 @@ class Labelled(NamedTuple):
 
 def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
     frame = read_table(path, sheet=entry.get("sheet"), encoding=entry.get("encoding"))
-    class_column = find_column(entry.get("class", "class"), list(frame.columns), "`class` names the")
+    class_column = find_column(
+        entry.get("class", "class"), list(frame.columns), "`class` names the"
+    )
     spelling = Spelling.named(entry.get("decimal"), entry.get("dates"))
     types = _column_types(entry.get("types", {}), list(frame.columns)) | {class_column: "ignore"}
     table = infer_table(frame, types, spelling)

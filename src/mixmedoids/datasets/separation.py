@@ -40,7 +40,9 @@ def separate(
     return vertices * (Z * (1 + target) / (1 - target) / least), covariances * scales[:, None, None]
 
 
-def _diagonalise(gaps: np.ndarray, cov1: np.ndarray, cov2: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _diagonalise(
+    gaps: np.ndarray, cov1: np.ndarray, cov2: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Return the squared gaps and cov2's variances, in the basis where cov1 is the identity."""
     whiten = np.linalg.inv(np.linalg.cholesky(cov1))
     ratios, axes = np.linalg.eigh(whiten @ cov2 @ whiten.mT)
@@ -78,7 +80,9 @@ def _closest(
 
 
 @kernel
-def _inflate(scales: np.ndarray, pairs: np.ndarray, weights: np.ndarray, ratios: np.ndarray) -> float:
+def _inflate(
+    scales: np.ndarray, pairs: np.ndarray, weights: np.ndarray, ratios: np.ndarray
+) -> float:
     """Scale up the most isolated cluster, the first on a tie, until all share the least r."""
     target = np.inf
     for cluster in range(len(scales)):

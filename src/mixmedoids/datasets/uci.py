@@ -56,7 +56,9 @@ def check_against_snapshot(name: str, api: str | None = None) -> None:
     frame, _, targets = download(entry["uci"], api)
     theirs = {column: _cells(cells) for column, cells in frame.items()}
     for target in targets:
-        theirs[target] = [entry.get("merged_classes", {}).get(cell, cell) for cell in theirs[target]]
+        theirs[target] = [
+            entry.get("merged_classes", {}).get(cell, cell) for cell in theirs[target]
+        ]
     ours = {column: _cells(cells) for column, cells in pd.read_csv(snapshot(name)).items()}
 
     def refuse(difference: str) -> InputError:

@@ -38,7 +38,10 @@ def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
     tables: list[np.ndarray | None] = [None] * len(discrete_weight)
     binary = np.array([column.kind == "binary" for column in table.discrete_columns], bool)
     binary &= not gdf.pooled
-    for block, part, rule in ((binary, gdf.binary, gdf.beta), (~binary, gdf.categorical, gdf.gamma)):
+    for block, part, rule in (
+        (binary, gdf.binary, gdf.beta),
+        (~binary, gdf.categorical, gdf.gamma),
+    ):
         members = np.flatnonzero(block & (weights[split:] > 0))
         if len(members) == 0:
             continue
@@ -46,7 +49,9 @@ def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
         discrete_weight[members] *= block_weight(rule, size) / (size if part == "matching" else 1)
         if part == "cooccurrence" and len(members) > 1:
             columns = [table.discrete_columns[index] for index in members]
-            for index, found in zip(members, level_distances(table.codes[members], columns), strict=True):
+            for index, found in zip(
+                members, level_distances(table.codes[members], columns), strict=True
+            ):
                 tables[index] = found
     discrete_missing = np.zeros(len(tables))
     for index in np.flatnonzero((table.codes < 0).any(axis=1) | for_new_rows):

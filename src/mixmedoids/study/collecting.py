@@ -14,7 +14,9 @@ NAMES = ("experiment", "data", "distance", "method", "outcome")
 COUNTS = ("replication", "subset", "seed", "n", "k", "iterations")
 
 
-def collect(batches: Sequence[str], outline: list[dict[str, Any]], csv_path: str, path: str) -> None:
+def collect(
+    batches: Sequence[str], outline: list[dict[str, Any]], csv_path: str, path: str
+) -> None:
     """Rows follow the config's order, whatever the batches. Only Parquet gets the timings."""
     scores = list(dict.fromkeys(score for item in outline for score in item["scores"]))
     types = dict.fromkeys(NAMES, pa.string()) | dict.fromkeys(COUNTS, pa.int64())

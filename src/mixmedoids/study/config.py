@@ -135,7 +135,9 @@ def _explain(error: ValidationError) -> tuple[Place, str]:
     if rule in ("minItems", "minProperties", "minLength") or value is None:
         return place, "is empty. Give it a value, or remove it."
     if rule == "type":
-        words = [_TYPE_WORDS[name] for name in ([expected] if isinstance(expected, str) else expected)]
+        words = [
+            _TYPE_WORDS[name] for name in ([expected] if isinstance(expected, str) else expected)
+        ]
         return place, f"is {quoted(value)}. Use {' or '.join(words)}."
     if rule == "enum":
         return place, f"is {quoted(value)}. {suggestion(value, expected)}"

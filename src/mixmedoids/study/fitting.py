@@ -142,7 +142,9 @@ def _distances(
         return lambda rows: distance_matrix(terms, points.take(rows))
     found = function_of(distance, folders)(table.to_frame(), **distance["params"])
     if np.shape(found) != (len(table), len(table)):
-        raise InputError(f"It returned shape {np.shape(found)}. Return {len(table)} x {len(table)}.")
+        raise InputError(
+            f"It returned shape {np.shape(found)}. Return {len(table)} x {len(table)}."
+        )
     return partial(_submatrix, checked_matrix(found).values)
 
 

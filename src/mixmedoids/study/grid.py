@@ -56,7 +56,9 @@ def experiments_of(config: Config) -> dict[str, Experiment]:
     named = config.values.get("experiments")
     if named is None:
         return {"study": _experiment(config, "study", {}, ())}
-    return {name: _experiment(config, name, own, ("experiments", name)) for name, own in named.items()}
+    return {
+        name: _experiment(config, name, own, ("experiments", name)) for name, own in named.items()
+    }
 
 
 def _experiment(config: Config, name: str, own: Spec, root: Place) -> Experiment:
@@ -77,7 +79,9 @@ def _experiment(config: Config, name: str, own: Spec, root: Place) -> Experiment
         with config.at(*where):
             spec = _dataset(entry, config.folders)
         special = spec.pop("distances", None)
-        found = _specs(config, special, (*where, "distances"), distance_spec) if special else distances
+        found = (
+            _specs(config, special, (*where, "distances"), distance_spec) if special else distances
+        )
         data.append(Data(spec, found, where))
     if not data:
         with config.at(*root):
@@ -133,7 +137,9 @@ def _settings(grid: Spec) -> Iterator[Spec]:
         if count == MOST_SETTINGS:
             raise InputError(f"The lists make over {MOST_SETTINGS:,} settings. Shorten them.")
         _check_setting(setting)
-        shown = [key for key in setting if key in ("n", "k") or setting[key] != SETTING_DEFAULTS[key]]
+        shown = [
+            key for key in setting if key in ("n", "k") or setting[key] != SETTING_DEFAULTS[key]
+        ]
         name = label or " ".join(f"{key}={factor_text(setting[key])}" for key in shown)
         yield {"name": name, "simulated": setting}
 

@@ -72,14 +72,20 @@ class Study:
             {
                 "name": item.name,
                 "data": [data.spec for data in item.data],
-                "distances": list(dict.fromkeys(d["name"] for data in item.data for d in data.distances)),
+                "distances": list(
+                    dict.fromkeys(d["name"] for data in item.data for d in data.distances)
+                ),
                 "methods": [method["name"] for method in item.methods],
                 "scores": item.scores,
                 "compare": item.compare,
             }
             for item in self.experiments.values()
         ]
-        collect = {"outline": outline, "jobs": digest(list(self.jobs)), "code": code_digest("collect")}
+        collect = {
+            "outline": outline,
+            "jobs": digest(list(self.jobs)),
+            "code": code_digest("collect"),
+        }
         report = {"outline": outline, "fits": digest(collect), "code": code_digest("report")}
         report["replicate"] = self.config.values.get("replicate", False)
         page = {"parts": digest(report), "config": json.dumps(self.config.values)}
@@ -162,7 +168,9 @@ def _rows(data: Spec) -> int:
     return 1000 if "base" in data else UNKNOWN_ROWS
 
 
-def _seconds(rows: int, experiment: Experiment, distances: list[Spec], methods: list[Spec]) -> float:
+def _seconds(
+    rows: int, experiment: Experiment, distances: list[Spec], methods: list[Spec]
+) -> float:
     """A rough guess at one replication's time."""
     entries = (rows * experiment.subsets["fraction"]) ** 2
     passes = sum(2 + spec["method"]["restarts"] / 4 for spec in methods)

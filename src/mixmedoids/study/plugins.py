@@ -41,7 +41,9 @@ def _add_local_files(module: str, folders: list[Path], files: dict[Path, None]) 
                 if path.is_file() and path not in files:
                     files[path] = None
                     for name, level in _imports(path):
-                        _add_local_files(name, [path.parents[level - 1]] if level else folders, files)
+                        _add_local_files(
+                            name, [path.parents[level - 1]] if level else folders, files
+                        )
 
 
 def _imports(path: Path) -> list[tuple[str, int]]:

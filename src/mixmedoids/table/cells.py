@@ -48,7 +48,9 @@ def as_text(value: Any) -> str:
 
 def plain(series: pd.Series) -> pd.Series:
     """Give Python objects and Arrow dictionaries the dtype that their values call for."""
-    if isinstance(series.dtype, pd.ArrowDtype) and pa.types.is_dictionary(series.dtype.pyarrow_dtype):
+    if isinstance(series.dtype, pd.ArrowDtype) and pa.types.is_dictionary(
+        series.dtype.pyarrow_dtype
+    ):
         return pd.Series(pa.array(series).to_pandas().array, series.index, name=series.name)
     if isinstance(series.dtype, pd.SparseDtype):
         return series.sparse.to_dense()
@@ -120,7 +122,9 @@ class Texts:
                     f"Column {quoted(series.name)} holds lists or other nested values, but each "
                     "cell of the argument must be a string or a number. Leave the column out."
                 ) from None
-        return cls(series, pa.array([as_text(value) for value in values.tolist()], pa.string()), rows)
+        return cls(
+            series, pa.array([as_text(value) for value in values.tolist()], pa.string()), rows
+        )
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -131,7 +135,9 @@ class Texts:
         """The texts trimmed and in lower case, with null for the words that mean "missing"."""
         texts = self.distinct
         if not pc.all(pc.ascii_is_printable(texts), min_count=0).as_py():
-            texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), _INVISIBLE.pattern, "")
+            texts = pc.replace_substring_regex(
+                pc.utf8_normalize(texts, "NFKC"), _INVISIBLE.pattern, ""
+            )
             texts = pc.replace_substring(texts, "−", "-")
         texts = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
         return pc.if_else(pc.is_in(texts, pa.array(MISSING_WORDS, texts.type)), None, texts)

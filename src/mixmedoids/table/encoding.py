@@ -78,7 +78,9 @@ def quantity_cells(
     series: pd.Series, column: Column, spelling: Spelling, fitted: bool = True
 ) -> tuple[Column, np.ndarray]:
     """Read a column that must hold numbers or dates."""
-    values = series.to_numpy(float, na_value=np.nan) if series.dtype.kind == "b" else quantities(series)
+    values = (
+        series.to_numpy(float, na_value=np.nan) if series.dtype.kind == "b" else quantities(series)
+    )
     if values is not None:
         is_date = series.dtype.kind == "M"
         if fitted and is_date != (column.kind == "datetime") and not np.isnan(values).all():

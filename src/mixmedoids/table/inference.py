@@ -61,7 +61,9 @@ def infer_table(
     marks = {item.shown_decimal for item in typed.values() if item} - {None}
     likely = marks.pop() if len(marks) == 1 else frame.attrs.get("decimal")
     for name, item in typed.items():
-        undecided = item and likely == "," and item.column.kind == "numeric" and not item.shown_decimal
+        undecided = (
+            item and likely == "," and item.column.kind == "numeric" and not item.shown_decimal
+        )
         if item is None or undecided:
             typed[name] = _type_column(plain(frame[name]), declared.get(name), spelling, likely)
     return _select({name: item for name, item in typed.items() if item}, left_out, len(frame))
@@ -120,7 +122,9 @@ def _type_texts(texts: Texts, kind: str | None, spelling: Spelling, likely: str 
         if few is not None and not any(letter.isdigit() for letter in "".join(few)):
             return _labels(texts, None)
         if few and set(label_keys(texts, False)) - {""} == {"true", "false"}:
-            spelled = any(letter.isalpha() for letter in "".join(texts.cleaned.drop_null().to_pylist()))
+            spelled = any(
+                letter.isalpha() for letter in "".join(texts.cleaned.drop_null().to_pylist())
+            )
             if spelled:
                 return _labels(texts, None)
     numbers = read_numbers(texts, spelling.decimal, likely)
@@ -134,11 +138,17 @@ def _type_texts(texts: Texts, kind: str | None, spelling: Spelling, likely: str 
         # A few numbers and a recurring word, as in 2, 3, 4, "5more", are levels.
         if words.any() and is_number.sum() <= 10 and texts.counts[words].min() >= 3:
             return _labels(texts, None)
-        whole = (numbers.values[is_number] % 1 == 0).all() if np.isfinite(numbers.values[is_number]).all() else False
+        whole = (
+            (numbers.values[is_number] % 1 == 0).all()
+            if np.isfinite(numbers.values[is_number]).all()
+            else False
+        )
         if whole and matches(texts.cleaned, r"^0\d+$").any():
             return _labels(texts, None)._replace(remark="codes with leading zeros")
     column = Column(series.name, "numeric", decimal=numbers.decimal or ".", unit=numbers.unit)
-    remarks = ["decimal comma"] * (numbers.decimal == ",") + [f"in {numbers.unit}"] * bool(numbers.unit)
+    remarks = ["decimal comma"] * (numbers.decimal == ",") + [f"in {numbers.unit}"] * bool(
+        numbers.unit
+    )
     cells = parsed_cells(texts, numbers.values, "numeric")
     typed = _Typed(column, cells, ", ".join(remarks), shown_decimal=numbers.decimal)
     return typed if kind else _unless_code(series, typed)
@@ -178,7 +188,9 @@ def _labels(texts: Texts, kind: str | None) -> _Typed:
     by_levels = "binary" if len(levels) == 2 else "categorical"
     column = Column(name, by_levels if kind in (None, "verbatim") else str(kind), levels, verbatim)
     codes = label_codes(texts, column, keys)
-    merged = f"{len(used)} spellings read as {len(levels)} levels" if len(used) > len(levels) else ""
+    merged = (
+        f"{len(used)} spellings read as {len(levels)} levels" if len(used) > len(levels) else ""
+    )
     identifier = (
         kind is None
         and len(levels) >= IDENTIFIER_ROWS

@@ -57,10 +57,14 @@ def _read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
             book = CalamineWorkbook.from_filelike(file)
         if sheet is not None:
             check_choice("The sheet", sheet, book.sheet_names)
-        shown = [item.name for item in book.sheets_metadata if item.visible == SheetVisibleEnum.Visible]
+        shown = [
+            item.name for item in book.sheets_metadata if item.visible == SheetVisibleEnum.Visible
+        ]
         sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)]
     except CalamineError as error:
-        raise InputError(f"This is no readable workbook ({error}). Save it again as .xlsx.") from None
+        raise InputError(
+            f"This is no readable workbook ({error}). Save it again as .xlsx."
+        ) from None
     tables = [item for item in sheets if item.height > 1] or sheets[:1]
     if len(tables) > 1:
         names = ", ".join(quoted(item.name) for item in tables)
@@ -115,7 +119,9 @@ def _parse(body: str, separator: str, names: list[str], lines_above: int) -> pd.
             return arrow_csv.read_csv(
                 pa.BufferReader(body.encode()),
                 arrow_csv.ReadOptions(column_names=names, use_threads=False),
-                arrow_csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
+                arrow_csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
                 arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
             ).to_pandas()
         except pa.ArrowInvalid:
@@ -126,7 +132,9 @@ def _parse(body: str, separator: str, names: list[str], lines_above: int) -> pd.
     blocks, rows, line = [], [], lines_above + 1
     try:
         for row in reader:
-            if "".join(row[len(names) :]).strip() or (len(row) < len(names) and "".join(row).strip()):
+            if "".join(row[len(names) :]).strip() or (
+                len(row) < len(names) and "".join(row).strip()
+            ):
                 raise InputError(
                     f"Line {line} has {len(row)} field(s), but the header has {len(names)}: "
                     f"{quoted(separator.join(row))}. Delete the line, complete it, or put "
@@ -138,5 +146,7 @@ def _parse(body: str, separator: str, names: list[str], lines_above: int) -> pd.
                 blocks.append(pd.DataFrame(rows, columns=names, dtype=str))
                 rows = []
     except csv.Error:
-        raise InputError(f"Line {line} opens a quote that is not closed properly. Close it.") from None
+        raise InputError(
+            f"Line {line} opens a quote that is not closed properly. Close it."
+        ) from None
     return pd.concat([*blocks, pd.DataFrame(rows, columns=names, dtype=str)])
