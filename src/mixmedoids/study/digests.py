@@ -20,7 +20,10 @@ STAGES = {
     "fetch": (("datasets/catalogue.py", "datasets/uci.py", "study/fetching.py"), ()),
     "fit": (_FITTING, ("numpy", "numba", "scipy", "pandas", "pyarrow")),
     "collect": (("study/collecting.py", "output.py"), ("pandas",)),
-    "report": ((*_FITTING, "report", "output.py", PUBLISHED), ("matplotlib", "scipy", "jinja2")),
+    "report": (
+        (*_FITTING, "report", "output.py", "study/grid.py", PUBLISHED),
+        ("matplotlib", "scipy", "jinja2"),
+    ),
 }
 _NOT_IN_STUDIES = ("sampled.py", "exploration.py", "cluster_figures.py", "clusters.html")
 

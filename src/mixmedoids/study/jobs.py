@@ -78,6 +78,7 @@ class Study:
                 "methods": [method["name"] for method in item.methods],
                 "scores": item.scores,
                 "compare": item.compare,
+                "timed": item.timed,
             }
             for item in self.experiments.values()
         ]
@@ -87,6 +88,7 @@ class Study:
             "code": code_digest("collect"),
         }
         report = {"outline": outline, "fits": digest(collect), "code": code_digest("report")}
+        report["seed"] = self.config.values.get("seed", 0)
         report["replicate"] = self.config.values.get("replicate", False)
         page = {"parts": digest(report), "config": json.dumps(self.config.values)}
         page["code"] = code_digest("fit")
