@@ -7,4 +7,6 @@ ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parent
 SNAKEFILE = ROOT / "Snakefile"
 PAPERS_CONFIG = ROOT / "config" / "config.yaml"
 PUBLISHED = ROOT / "config" / "published"
+STARTER = ROOT / "config" / "starter"
+PROFILES = ROOT / "config" / "profiles"
 SCHEMA = ROOT / "workflow" / "schemas" / "config.schema.yaml"

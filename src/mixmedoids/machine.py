@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
+from numbers import Integral
 from pathlib import Path
 
 from mixmedoids.errors import InputError
@@ -29,6 +30,15 @@ def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def threads_for(n_jobs: int | None, place: str = "n_jobs") -> int | None:
+    """Read a number of threads as scikit-learn does: -1 is all cores, -2 all but one."""
+    if n_jobs is None:
+        return None
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(f"{place} is {n_jobs!r}. Use a positive number, or -1 for all cores.")
+    return int(n_jobs) if n_jobs > 0 else max(1, core_count() + 1 + n_jobs)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Write files that appear whole or not at all, and cells that stay text in a spreadsheet."""
 
+import csv
+import io
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMULA = r"^[\s]*[=+@-]"
+_FORMULA = r"^\s*[=+@-]"
 _HARMLESS = r"^\s*[+-]?[\d.,' ]*([eE][+-]?\d+)?( ?[%$€£]| [A-Za-z]{1,4})?\s*$"
 _ROWS_AT_ONCE = 100_000
 
@@ -18,9 +20,9 @@ _ROWS_AT_ONCE = 100_000
 @contextmanager
 def whole(path: str | Path) -> Iterator[Path]:
     """Yield a path to fill, as a file or a folder; it takes the place of `path` on success."""
-    path = Path(path)
+    path = Path(path).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = (path if path.is_dir() else path.parent) / f".{path.name}.{os.getpid()}.partial"
     try:
         yield partial
         if partial.is_dir() and path.is_dir():
@@ -35,23 +37,32 @@ def whole(path: str | Path) -> Iterator[Path]:
 def write_csv(frame: "pd.DataFrame", path: Path) -> None:
     """Write UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     import pandas as pd
+    import pyarrow as pa
+    from pyarrow.csv import WriteOptions, write_csv
 
-    names = _inert(pd.Series(frame.columns, dtype=str)).tolist()
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for begin in range(0, max(1, len(frame)), _ROWS_AT_ONCE):
+    csv.writer(header := io.StringIO()).writerow(_inert(pd.Series(frame.columns, dtype=str)))
+    bare, quoted = (
+        WriteOptions(include_header=False, quoting_style=style) for style in ("none", "needed")
+    )
+    with path.open("wb") as file:
+        file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+        for begin in range(0, len(frame), _ROWS_AT_ONCE):
             block = frame.iloc[begin : begin + _ROWS_AT_ONCE]
-            columns = {index: _inert(cells) for index, (_, cells) in enumerate(block.items())}
-            # With "\r\n", the writer also quotes a cell that holds a lone "\r".
-            pd.DataFrame(columns).to_csv(
-                file, header=names if begin == 0 else False, index=False, lineterminator="\r\n"
-            )
+            columns = [pa.array(_inert(cells)) for _, cells in block.items()]
+            table = pa.table(columns, list(map(str, range(len(columns)))))
+            try:  # Arrow quotes either no text or all
+                write_csv(table, text := pa.BufferOutputStream(), bare)
+            except pa.ArrowInvalid:
+                write_csv(table, text := pa.BufferOutputStream(), quoted)
+            file.write(text.getvalue())
 
 
 def _inert(cells: "pd.Series") -> "pd.Series":
-    if cells.dtype.kind in "biufmM":
+    if cells.dtype.kind in "iuf":
         return cells
     cells = cells.astype(str)
     risky = cells.str.contains(_FORMULA, na=False)
     if not risky.any():
         return cells
-    return cells.mask(risky & ~cells.str.match(_HARMLESS, na=True), "'" + cells)
+    risky[risky] = ~cells[risky].str.match(_HARMLESS).to_numpy()
+    return cells.mask(risky, "'" + cells) if risky.any() else cells

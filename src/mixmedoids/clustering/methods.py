@@ -47,6 +47,15 @@ class Method:
             _check_params(self.start, self.params)
 
 
+class GivenStart(NamedTuple):
+    """A start at rows that the caller chose."""
+
+    rows: np.ndarray
+
+    def __call__(self, distances: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+        return self.rows
+
+
 def _check_params(start: str, params: Mapping[str, Any]) -> None:
     known = search_defaults(start)
     for name, value in params.items():

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mixmedoids.clustering.matrix import Matrix, nearest_medoids
-from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
+from mixmedoids.clustering.methods import Clustering, GivenStart, Method, TooFewRowsError, cluster
 from mixmedoids.clustering.sums import column_sums
 from mixmedoids.clustering.swap import build, swap
 from mixmedoids.clustering.ties import ascending_order, first_least
@@ -54,7 +54,10 @@ def cluster_sampled(
         )
     search = _Search(terms, points, k, np.random.default_rng(seed))
     progress("clustering samples")
-    drafts = [search.draft(method) for _ in range(SAMPLES)]
+    if isinstance(method.start, GivenStart):
+        drafts = [search.labelled(search.spread_out(search.distinct(method.start.rows)))]
+    else:
+        drafts = [search.draft(method) for _ in range(SAMPLES)]
     best = min(drafts, key=lambda draft: draft.total)
     pool = np.concatenate([search.central_members(draft, 2, SAMPLES) for draft in drafts])
     for done in range(1, ROUNDS + 1):
@@ -95,6 +98,9 @@ class _Search:
         return self.labelled(
             rows[cluster(matrix, self.k, method, int(self.rng.integers(2**62))).medoids]
         )
+
+    def distinct(self, rows: np.ndarray) -> np.ndarray:
+        return rows[Matrix(self.between(rows, rows)).distinct(np.arange(len(rows)))]
 
     def spread_out(self, rows: np.ndarray) -> np.ndarray:
         """Add the farthest row until there are k."""

@@ -26,6 +26,15 @@ STYLE: dict[Any, Any] = {
 }  # fmt: skip
 
 
+class _NotebookFigure(Figure):
+    """Shows itself in a notebook, which a bare Figure does only after pyplot is set up."""
+
+    def _repr_png_(self) -> bytes:
+        with styled():
+            self.savefig(file := BytesIO(), format="png", dpi=100)
+        return file.getvalue()
+
+
 @dataclass(frozen=True)
 class Picture:
     name: str
@@ -33,6 +42,10 @@ class Picture:
     title: str
     draw: Callable[[], Figure]
     note: str = ""
+
+    def figure(self) -> Figure:
+        with styled():
+            return self.draw()
 
     def render(self, *formats: str) -> list[bytes]:
         with styled():
@@ -58,7 +71,7 @@ def styled() -> Iterator[None]:
 def panels(
     count: int = 1, height: float = 3.4, width: float = 8, **shared: Any
 ) -> tuple[Figure, Any]:
-    figure = Figure((width, height), layout="constrained")
+    figure = _NotebookFigure((width, height), layout="constrained")
     return figure, figure.subplots(1, count, squeeze=False, **shared)[0]
 
 

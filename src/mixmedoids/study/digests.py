@@ -25,7 +25,7 @@ STAGES = {
         ("matplotlib", "scipy", "jinja2"),
     ),
 }
-_NOT_IN_STUDIES = ("sampled.py", "exploration.py", "cluster_figures.py", "clusters.html")
+_NOT_IN_STUDIES = ("sampled.py", "exploration.py", "exploration_figures.py", "exploration.html")
 
 
 def to_json(value: Any) -> str:

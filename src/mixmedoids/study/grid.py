@@ -146,7 +146,7 @@ def _settings(grid: Spec) -> Iterator[Spec]:
 
 def factor_text(value: Any) -> str:
     if isinstance(value, dict):
-        return "+".join(f"{count}{kind[0]}" for kind, count in value.items())
+        return "+".join(f"{value[kind]}{kind[0]}" for kind in SETTING_DEFAULTS["columns"])
     if isinstance(value, list):
         return ":".join(map(factor_text, value))
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

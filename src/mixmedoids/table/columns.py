@@ -1,6 +1,6 @@
 """What a table is once its columns are typed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 MISSING, UNSEEN = -1, -2
 QUANTITIES = ("numeric", "datetime", "ordinal")  # the kinds of the numeric block
+LABELS = ("binary", "categorical")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,9 @@ class Table:
     @property
     def columns(self) -> tuple[Column, ...]:
         return self.numeric_columns + self.discrete_columns
+
+    def take(self, rows: np.ndarray) -> "Table":
+        return replace(self, numeric=self.numeric.take(rows, 1), codes=self.codes.take(rows, 1))
 
     def incomplete_rows(self) -> np.ndarray:
         return np.isnan(self.numeric).any(axis=0) | (self.codes == MISSING).any(axis=0)

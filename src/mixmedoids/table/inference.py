@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mixmedoids.errors import InputError, check_choice, quoted
-from mixmedoids.table.cells import Texts, as_text, matches, plain, quantities, tidy
+from mixmedoids.table.cells import Texts, as_text, matches, plain, quantities
 from mixmedoids.table.columns import Column, Spelling, Table
 from mixmedoids.table.dates import looks_like_dates
 from mixmedoids.table.encoding import (

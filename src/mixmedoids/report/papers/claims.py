@@ -68,14 +68,10 @@ def judge_claims(experiments: dict[str, Results], simulation_is_complete: bool) 
     if (ari := _means(experiments.get("kariyam_real"), "ari", "varkm", "pam")) is not None:
         found = estimate((ari["varkm"] - ari["pam"]).groupby("data").mean())
         measure = f"ARI, Var-KM − PAM, {found.units} real data sets"
+        if (rand := _means(simulation, "rand", "varkm", "pam")) is not None:
+            gap = estimate(rand["varkm"] - rand["pam"])
+            measure += f"; in our simulation, Rand {gap.mean:.3f} ± {gap.high - gap.mean:.3f}"
         yield _judged("Var-KM is comparable to the others", measure, found, -ARI_MARGIN, np.inf)
-    if (rand := _means(simulation, "rand", "varkm", "pam")) is not None:
-        found = estimate(rand["varkm"] - rand["pam"])
-        claim, measure = (
-            "Var-KM equals PAM in the simulation (our extension)",
-            f"Rand, Var-KM − PAM, {len(rand)} data sets",
-        )
-        yield _judged(claim, measure, found, -RAND_MARGIN, RAND_MARGIN)
 
 
 def _speed(timing: Results | None) -> Iterator[Claim]:

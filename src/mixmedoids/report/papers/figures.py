@@ -53,7 +53,7 @@ def _against(simulation: Simulation) -> Figure:
         style = look(METHODS.index(method), line=False)
         axis.plot(cells["published"], cells["ours"], markersize=4, alpha=0.6, **style)
         error = (cells["ours"] - cells["published"]).abs().mean()
-        axis.set_title(f"{METHOD_NAMES[method]}: mean error {error:.3f}")
+        axis.set_title(f"{METHOD_NAMES[method]}: mean |error| {error:.3f}")
         axis.set(xlabel="published Rand index", xlim=limits, ylim=limits, aspect="equal")
     axes[0].set_ylabel("our Rand index")
     return figure
@@ -128,7 +128,7 @@ def _five_clusters(seed: int) -> Figure:
 
 def _groups(example: WorkedExample, step: str) -> Figure:
     state, objects = example.steps[step], example.objects
-    figure, axes = panels(2, 3.3)
+    figure, axes = panels(2, 4)
     for axis, column in zip(axes, "YZ", strict=True):
         points = objects[["X", column]].to_numpy()
         handles = [
@@ -137,7 +137,14 @@ def _groups(example: WorkedExample, step: str) -> Figure:
         ]
         ring(axis, points[state.medoids])
         for place, twins in objects.groupby(["X", column]):
-            axis.annotate(", ".join(twins.index), place, (7, 5), textcoords="offset points")
+            axis.annotate(
+                ",".join(twins.index),
+                place,
+                (0, 7),
+                textcoords="offset points",
+                ha="center",
+                size=8,
+            )
         axis.set(xlabel="X", ylabel=column)
         axis.margins(0.1)
     legend(figure, handles, [f"G{group + 1}" for group in range(len(handles))])

@@ -36,7 +36,7 @@ CELL = ["data", "method", "distance"]
 
 class Simulation:
     def __init__(self, results: Results) -> None:
-        self.fits = results.fits
+        self.fits, self.distances = results.fits, results.outline["distances"]
         self.by_dataset = self.fits.groupby([*CELL, "replication"], sort=False)["rand"].mean()
 
     @cached_property
@@ -128,7 +128,8 @@ class Simulation:
             f"on each data set's first subset, α = {ALPHA}) from: ᵃ PAM and SKM, ᵇ PAM, ᶜ SKM."
         )
         title = f"Table {number}. Rand index for different {TITLES[number]}"
-        return Sheet(f"budiaji_table{number}", SIMULATION, title, pd.DataFrame(rows.values()), note)
+        table = pd.DataFrame(rows.values(), columns=["setting", "algorithm", *self.distances])
+        return Sheet(f"budiaji_table{number}", SIMULATION, title, table, note)
 
     def _beside_published(self, number: str, cells: pd.DataFrame) -> Sheet:
         table = cells[["data", "algorithm", "distance"]].set_axis(

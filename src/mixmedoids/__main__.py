@@ -1,0 +1,3 @@
+from mixmedoids.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Help to choose and to read a clustering."""

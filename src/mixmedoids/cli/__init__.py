@@ -1,0 +1,43 @@
+"""The command line. A command imports what it needs only once it runs."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mixmedoids.cli.arguments import parse
+from mixmedoids.errors import InputError
+
+_HOMES = {
+    "cluster": "tables",
+    "predict": "tables",
+    "init": "studies",
+    "run": "studies",
+    "list": "names",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse(argv)
+    # As an exception, a request to stop still removes partial output.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    try:
+        module = import_module(f"mixmedoids.cli.{_HOMES[arguments.command]}")
+        return getattr(module, f"{arguments.command}_command")(arguments) or 0
+    except InputError as error:
+        problem = str(error)
+    except BrokenPipeError:
+        return 1
+    except OSError as error:
+        problem = f"{error.filename or 'Writing failed'}: {error.strerror}. Check the folder and its free space."
+    except MemoryError:
+        problem = "The memory ran out. Use fewer rows or columns, or lower --max-exact-rows."
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 130
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    print(f"error: {problem}", file=sys.stderr)
+    return 2

@@ -1,0 +1,198 @@
+"""The scikit-learn estimator."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.utils.validation import check_is_fitted
+
+from mixmedoids.clustering.matrix import checked_matrix
+from mixmedoids.clustering.methods import (
+    GivenStart,
+    Method,
+    checked_medoids,
+    cluster,
+    resolve_method,
+)
+from mixmedoids.distances.gdf import Gdf, resolve_gdf
+from mixmedoids.distances.pairwise import warn_of_identifiers
+from mixmedoids.errors import InputError, Notice, check_count
+from mixmedoids.machine import limited_threads, threads_for
+from mixmedoids.model.fitting import MAX_EXACT_ROWS, Problem
+from mixmedoids.model.prediction import MatrixModel, TableModel
+from mixmedoids.model.storage import Saved, load_model, save_model
+from mixmedoids.table.encoding import as_frame
+from mixmedoids.table.inference import infer_table
+
+
+class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """k-medoids clustering of a DataFrame of any column types, an array, or a distance matrix.
+
+    Parameters
+    ----------
+    n_clusters : the number of clusters; none is ever empty.
+    metric : a name, a `Gdf`, or "precomputed".
+    method : a name or a `Method`.
+    random_state : seeds the methods that draw, and the large-table method.
+    init : the name of a start, row positions of the first medoids, or a function.
+    n_init, max_iter : replace the method's restarts and its limit on swaps or rounds.
+    weights : {column: weight}; other columns weigh 1.
+    column_types : {column: type, or its ordered levels}; other columns are inferred.
+    max_exact_rows : a longer table is clustered without its matrix; None forbids that.
+    n_jobs : threads; by default all cores. Results do not depend on it.
+
+    Attributes
+    ----------
+    labels_, medoid_indices_, inertia_, n_iter_ : clusters, medoid positions, total distance, steps.
+    medoids_ : the medoid rows, as they were given.
+    column_types_, left_out_ : each used column's type, and each other column's reason.
+    is_exact_ : False if the large-table method ran.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        metric: str | Gdf = "gower",
+        method: str | Method = "pam",
+        random_state: Any = 0,
+        *,
+        init: Any = None,
+        n_init: int | None = None,
+        max_iter: int | None = None,
+        weights: Mapping[Any, float] | None = None,
+        column_types: Mapping[Any, Any] | None = None,
+        max_exact_rows: int | None = MAX_EXACT_ROWS,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.method = method
+        self.random_state = random_state
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.weights = weights
+        self.column_types = column_types
+        self.max_exact_rows = max_exact_rows
+        self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        given = self.metric == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = given
+        tags.input_tags.allow_nan = tags.input_tags.string = not given
+        return tags
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        check_count("n_clusters", self.n_clusters)
+        k, seed = int(self.n_clusters), _seed(self.random_state)
+        model: TableModel | MatrixModel
+        with limited_threads(threads_for(self.n_jobs)):
+            if self.metric == "precomputed":
+                if self.weights is not None or self.column_types is not None:
+                    raise InputError(
+                        "A precomputed matrix has no columns to weigh or type. Remove that."
+                    )
+                matrix = checked_matrix(X)
+                found = cluster(matrix, k, self._method(len(matrix)), seed)
+                model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
+                vars(self).pop("medoids_", None)
+            else:
+                gdf, frame = resolve_gdf(self.metric, self.weights), as_frame(X)
+                method = self._method(len(frame))
+                problem = Problem(infer_table(frame, self.column_types), gdf, self.max_exact_rows)
+                warn_of_identifiers(problem.table)
+                if not (is_exact := problem.is_exact):
+                    warnings.warn(problem.notice, Notice, stacklevel=2)
+                found = problem.fit(k, method, seed)
+                model, names = problem.model(found.medoids), list(frame.columns)
+                self.medoids_ = frame.iloc[found.medoids]
+        self.labels_, self.n_iter_, self.is_exact_ = (
+            found.labels,
+            max(1, found.iterations),
+            is_exact,
+        )
+        return self._adopt(Saved(model, names, self.get_params(), found.total))
+
+    def _method(self, rows: int) -> Method:
+        method = resolve_method(self.method, restarts=self.n_init, max_iter=self.max_iter)
+        if self.init is None:
+            return method
+        if isinstance(self.init, str) or callable(self.init):
+            start = self.init
+        else:
+            start = GivenStart(checked_medoids(self.init, self.n_clusters, rows))
+        if method.refinement == "none" and isinstance(self.method, str):
+            raise InputError(f'Method "{self.method}" makes its own start. Remove init.')
+        return replace(method, start=start, params={})
+
+    def _adopt(self, saved: Saved) -> Self:
+        self._saved, model, names = saved, saved.model, saved.input_columns
+        self.medoid_indices_, self.inertia_ = model.medoid_rows, saved.total
+        self.n_features_in_, self._n_features_out = len(names), len(model.medoid_rows)
+        vars(self).pop("feature_names_in_", None)
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, object)
+        self.column_types_, self.left_out_ = {}, {}
+        if isinstance(model, TableModel):
+            kinds = {column.name: column.kind for column in model.medoids.columns}
+            self.column_types_ = {name: kinds[name] for name in names if name in kinds}
+            self.left_out_ = dict(model.medoids.left_out)
+        return self
+
+    def _new_rows(self, X: Any, compute: str) -> Any:
+        check_is_fitted(self)
+        frame, (model, names, *_) = as_frame(X), self._saved
+        unnamed = list(range(len(names)))
+        if names == unnamed or (not isinstance(X, pd.DataFrame) and not hasattr(X, "to_pandas")):
+            if frame.shape[1] != len(names):
+                raise InputError(
+                    f"X has {frame.shape[1]} features, but KMedoids is expecting {len(names)} "
+                    "features as input."
+                )
+            if set(frame.columns) != set(names) or isinstance(model, MatrixModel):
+                frame = frame.set_axis(names, axis=1)
+        with limited_threads(threads_for(self.n_jobs)):
+            return getattr(model, compute)(model.encoded(frame))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return each row's nearest medoid, under the ranges and co-occurrences of the fit."""
+        return self._new_rows(X, "nearest")[0]
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Return each row's distances to the medoids."""
+        return self._new_rows(X, "distances")
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """Return minus the total distance to the nearest medoids."""
+        return -float(self._new_rows(X, "nearest")[1].sum())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write what `predict` needs, as JSON."""
+        check_is_fitted(self)
+        save_model(self._saved, path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a model that `save` or `mixmedoids cluster` wrote."""
+        saved = load_model(path)
+        return cls(**saved.parameters)._adopt(saved)
+
+
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31))
+    if random_state is None or isinstance(random_state, np.random.Generator):
+        return int(np.random.default_rng(random_state).integers(2**31))
+    check_count("random_state", random_state, 0)
+    return int(random_state)

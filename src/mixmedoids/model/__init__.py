@@ -1,0 +1,1 @@
+"""Fit a table, label new rows, and save what that needs."""

@@ -1,0 +1,62 @@
+"""What labels new rows. It holds nothing of the fit but the medoids and the fitted distance."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mixmedoids.clustering.matrix import nearest_medoids
+from mixmedoids.clustering.sampled import label_rows
+from mixmedoids.distances.kernel import Points, Terms
+from mixmedoids.distances.pairwise import distance_matrix, points_of
+from mixmedoids.errors import InputError
+from mixmedoids.machine import check_matrix_fits
+from mixmedoids.table.columns import Spelling, Table
+from mixmedoids.table.encoding import encode
+
+
+@dataclass(frozen=True)
+class TableModel:
+    medoid_rows: np.ndarray
+    medoids: Table
+    terms: Terms
+
+    def encoded(self, frame: Any, spelling: Spelling | None = None) -> Table:
+        return encode(frame, self.medoids.columns, spelling or Spelling())
+
+    def _points(self, table: Table) -> tuple[Points, Points]:
+        return points_of(self.medoids, self.terms), points_of(table, self.terms)
+
+    def nearest(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
+        return label_rows(self.terms, *self._points(table))
+
+    def distances(self, table: Table) -> np.ndarray:
+        check_matrix_fits(len(table), len(self.medoids), "Pass fewer rows at a time.")
+        return distance_matrix(self.terms, *self._points(table)).T
+
+
+@dataclass(frozen=True)
+class MatrixModel:
+    """A fit on precomputed distances; new rows come as their distances to the fitted ones."""
+
+    medoid_rows: np.ndarray
+
+    def encoded(self, frame: Any) -> np.ndarray:
+        try:
+            values = np.asarray(frame, np.float64)[:, self.medoid_rows]
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The distance matrix must hold numbers only: {error}.") from None
+        if (wrong := ~(np.isfinite(values) & (values >= 0))).any():
+            row, column = np.argwhere(wrong)[0]
+            raise InputError(
+                f"The distance matrix holds {values[row, column]} at [{row}, "
+                f"{self.medoid_rows[column]}]. Distances must be finite (no NaN or inf) and "
+                "non-negative."
+            )
+        return values
+
+    def nearest(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return nearest_medoids(np.ascontiguousarray(values.T))
+
+    def distances(self, values: np.ndarray) -> np.ndarray:
+        return values

@@ -1,0 +1,149 @@
+"""A model as versioned JSON. docs/estimator.md describes the format."""
+
+import json
+from dataclasses import asdict, is_dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mixmedoids.clustering.methods import START_NAMES, Method
+from mixmedoids.distances.gdf import NUMERIC_PARTS, Gdf
+from mixmedoids.distances.kernel import Terms
+from mixmedoids.errors import InputError
+from mixmedoids.model.prediction import MatrixModel, TableModel
+from mixmedoids.output import whole
+from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Column, Table
+
+FORMAT, VERSION = "mixmedoids model", 1
+
+
+class Saved(NamedTuple):
+    model: TableModel | MatrixModel
+    input_columns: list[Any]  # all columns of the fit, used or not
+    parameters: dict[str, Any]
+    total: float
+
+
+def save_model(saved: Saved, path: str | PathLike[str]) -> None:
+    model = saved.model
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "parameters": saved.parameters,
+        "total_distance": saved.total,
+        "input_columns": saved.input_columns,
+        "medoid_rows": model.medoid_rows,
+    }
+    if isinstance(model, TableModel):
+        table = model.medoids
+        content |= {
+            "columns": table.columns,
+            "left_out": list(table.left_out.items()),
+            "medoid_values": np.where(np.isnan(table.numeric), None, table.numeric),  # type: ignore[call-overload]
+            "medoid_codes": table.codes,
+            "terms": model.terms._asdict() | {"part": NUMERIC_PARTS[model.terms.part]},
+        }
+    lines = [
+        f" {json.dumps(key)}: {json.dumps(_plain(value), allow_nan=False)}"
+        for key, value in content.items()
+    ]
+    with whole(Path(path)) as partial:
+        partial.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if is_dataclass(value) and not isinstance(value, type):
+        return _plain(asdict(value))
+    if hasattr(value, "items"):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.random.RandomState | np.random.Generator):
+        return None
+    if callable(value):
+        return f"function {getattr(value, '__name__', type(value).__name__)}"
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def load_model(path: str | PathLike[str]) -> Saved:
+    remedy = "Give the model.json that `mixmedoids cluster` or `KMedoids.save` wrote."
+    try:
+        content = json.loads(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. {remedy}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not JSON, or is cut short. {remedy}") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError(f"{path} is no mixmedoids model. {remedy}")
+    if content.get("version") != VERSION:
+        raise InputError(
+            f"{path} has format version {content.get('version')!r}, but this release reads "
+            f"version {VERSION}. Upgrade mixmedoids."
+        )
+    try:
+        rows, names = np.array(content["medoid_rows"], np.int64), list(content["input_columns"])
+        _require(rows.ndim == 1 and len(rows) > 0 and rows.min() >= 0, "medoid_rows")
+        parameters = _parameters(content["parameters"])
+        model: TableModel | MatrixModel = MatrixModel(rows)
+        if parameters["metric"] == "precomputed":
+            _require(rows.max() < len(names), "medoid_rows")
+        else:
+            model = _table_model(content, rows)
+        return Saved(model, names, parameters, float(content["total_distance"]))
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{path} is damaged ({error}). Restore it, or fit again.") from None
+
+
+def _parameters(stored: dict[str, Any]) -> dict[str, Any]:
+    parameters = dict(stored)
+    if isinstance(metric := stored["metric"], dict):
+        parameters["metric"] = Gdf(**metric)
+    # A function is stored by name only. Such a method stays a dict, which `fit` refuses.
+    if isinstance(method := stored["method"], dict) and method["start"] in START_NAMES:
+        parameters["method"] = Method(**method)
+    return parameters
+
+
+def _table_model(content: dict[str, Any], rows: np.ndarray) -> TableModel:
+    """Check every size and code: the kernels trust them."""
+    columns = [Column(**item | {"levels": tuple(item["levels"])}) for item in content["columns"]]
+    numeric = tuple(column for column in columns if column.kind in QUANTITIES)
+    discrete = tuple(column for column in columns if column.kind in LABELS)
+    _require(bool(columns) and [*numeric, *discrete] == columns, "columns")
+    _require(all(column.decimal in (".", ",") for column in columns), "decimal")
+    _require(all(isinstance(level, str) for item in columns for level in item.levels), "levels")
+    values = np.array(content["medoid_values"], np.float64).reshape(len(numeric), len(rows))
+    codes = np.array(content["medoid_codes"], np.int32).reshape(len(discrete), len(rows))
+    sizes = np.array([len(column.levels) for column in discrete], np.int64)
+    _require(not np.isinf(values).any(), "medoid_values")
+    _require(((codes >= MISSING) & (codes < sizes[:, None])).all(), "medoid_codes")
+
+    stored = content["terms"]
+    levels = np.array(stored["lookup_levels"], np.int64).reshape(len(discrete))
+    _require(((levels == 0) | (levels == sizes)).all(), "lookup_levels")
+    lengths = dict.fromkeys(("numeric_weight", "numeric_missing"), len(numeric))
+    lengths |= dict.fromkeys(("discrete_weight", "discrete_missing"), len(discrete))
+    arrays = {}
+    for name, length in (lengths | {"lookup": int(levels @ levels)}).items():
+        arrays[name] = np.array(stored[name], np.float64).reshape(length)
+        _require((np.isfinite(arrays[name]) & (arrays[name] >= 0)).all(), name)
+    _require(0 < stored["omega"] < np.inf, "omega")
+    terms = Terms(
+        part=NUMERIC_PARTS.index(stored["part"]),
+        omega=float(stored["omega"]),
+        square_discrete=bool(stored["square_discrete"]),
+        lookup_levels=levels,
+        **arrays,
+    )
+    return TableModel(
+        rows, Table(numeric, discrete, values, codes, dict(content["left_out"])), terms
+    )
+
+
+def _require(condition: Any, what: str) -> None:
+    if not condition:
+        raise ValueError(f"wrong {what}")
