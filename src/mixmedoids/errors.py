@@ -9,6 +9,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the place, the cause and the remedy."""
 
 
+class CellTypeError(InputError, TypeError):
+    """A cell of a type that cannot be used."""
+
+
 class Notice(UserWarning):
     """A choice that was made for the caller."""
 

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +40,9 @@ def write_csv(frame: "pd.DataFrame", path: Path) -> None:
     import pyarrow as pa
     from pyarrow.csv import WriteOptions, write_csv
 
-    csv.writer(header := io.StringIO()).writerow(_inert(pd.Series(frame.columns, dtype=str)))
+    csv.writer(header := io.StringIO()).writerow(
+        _inert(pd.Series(frame.columns, dtype=str)).to_pylist()
+    )
     bare, quoted = (
         WriteOptions(include_header=False, quoting_style=style) for style in ("none", "needed")
     )
@@ -48,7 +50,7 @@ def write_csv(frame: "pd.DataFrame", path: Path) -> None:
         file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
         for begin in range(0, len(frame), _ROWS_AT_ONCE):
             block = frame.iloc[begin : begin + _ROWS_AT_ONCE]
-            columns = [pa.array(_inert(cells)) for _, cells in block.items()]
+            columns = [_inert(cells) for _, cells in block.items()]
             table = pa.table(columns, list(map(str, range(len(columns)))))
             try:  # Arrow quotes either no text or all
                 write_csv(table, text := pa.BufferOutputStream(), bare)
@@ -57,12 +59,16 @@ def write_csv(frame: "pd.DataFrame", path: Path) -> None:
             file.write(text.getvalue())
 
 
-def _inert(cells: "pd.Series") -> "pd.Series":
+def _inert(cells: "pd.Series") -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     if cells.dtype.kind in "iuf":
-        return cells
-    cells = cells.astype(str)
-    risky = cells.str.contains(_FORMULA, na=False)
-    if not risky.any():
-        return cells
-    risky[risky] = ~cells[risky].str.match(_HARMLESS).to_numpy()
-    return cells.mask(risky, "'" + cells) if risky.any() else cells
+        return pa.array(cells)
+    texts = pa.array(cells.astype(str))
+    risky = pc.match_substring_regex(texts, _FORMULA)
+    if pc.any(risky).as_py():
+        risky = pc.and_not(risky, pc.match_substring_regex(texts, _HARMLESS))
+    if not pc.any(risky).as_py():
+        return texts
+    return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)

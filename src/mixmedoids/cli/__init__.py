@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only once it runs."""
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -19,6 +20,9 @@ _HOMES = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(argv)
+    # Arrow's own allocator reserves a gigabyte of addresses, which counts against a memory limit.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as do idle threads
     # As an exception, a request to stop still removes partial output.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
@@ -31,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 1
     except OSError as error:
-        problem = f"{error.filename or 'Writing failed'}: {error.strerror}. Check the folder and its free space."
+        problem = f"{error}. Check the permissions, and the free disk space and memory."
     except MemoryError:
         problem = "The memory ran out. Use fewer rows or columns, or lower --max-exact-rows."
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """A distance matrix as the algorithms see it, and the checks on one from outside."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from mixmedoids.clustering.sums import column_sums
 from mixmedoids.clustering.ties import TIE_RTOL, first_least
 from mixmedoids.compiled import kernel
-from mixmedoids.errors import InputError
+from mixmedoids.errors import CellTypeError, InputError
 
 # Looser than the tie rule: matrices computed through dot products are symmetric only so far.
 SYMMETRY_RTOL = 1e-7
@@ -77,12 +78,29 @@ def _distinct(dist: np.ndarray, objects: np.ndarray, enough: int) -> np.ndarray:
     return kept[:count]
 
 
+def float_matrix(values: Any) -> np.ndarray:
+    if hasattr(values, "toarray"):
+        raise InputError("A sparse distance matrix is not supported. Pass X.toarray().")
+    try:
+        if np.iscomplexobj(values := np.asarray(values)):
+            raise ValueError("Complex data not supported")
+        return values.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise CellTypeError(f"The distance matrix must hold numbers only: {error}.") from None
+
+
+def check_distances(values: np.ndarray, place: Callable[[int], str]) -> None:
+    if (wrong := ~((values >= 0) & (values <= LARGEST_DISTANCE))).any():
+        value = values.flat[wrong.argmax()]
+        raise InputError(
+            f"{'Negative values in data' if value < 0 else 'NaN or inf'}: the distance matrix holds "
+            f"{value} at {place(int(wrong.argmax()))}. Distances must be finite and non-negative."
+        )
+
+
 def checked_matrix(values: Any) -> Matrix:
     """Accept only a square, symmetric, finite, non-negative matrix with a zero diagonal."""
-    try:
-        dist = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The distance matrix must hold numbers only: {error}.") from None
+    dist = float_matrix(values)
     if dist.ndim != 2 or dist.shape[0] != dist.shape[1] or dist.size == 0:
         raise InputError(
             f"The distance matrix has shape {dist.shape}, but must be square. "
@@ -100,13 +118,8 @@ def checked_matrix(values: Any) -> Matrix:
 
 def _check_row(dist: np.ndarray, row: int) -> None:
     across, down = dist[row], dist[:, row]
-    for values, place in ((across, "[{0}, {1}]"), (down, "[{1}, {0}]")):
-        if (wrong := ~((values >= 0) & (values <= LARGEST_DISTANCE))).any():
-            raise InputError(
-                f"The distance matrix holds {values[wrong][0]} at "
-                f"{place.format(row, wrong.argmax())}. Distances must be finite (no NaN or inf) "
-                "and non-negative."
-            )
+    check_distances(across, lambda other: f"[{row}, {other}]")
+    check_distances(down, lambda other: f"[{other}, {row}]")
     if across[row] != 0:
         raise InputError(
             f"The distance matrix holds {across[row]} at [{row}, {row}], but its diagonal must be "

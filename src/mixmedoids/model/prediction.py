@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from mixmedoids.clustering.matrix import nearest_medoids
+from mixmedoids.clustering.matrix import check_distances, float_matrix, nearest_medoids
 from mixmedoids.clustering.sampled import label_rows
 from mixmedoids.distances.kernel import Points, Terms
 from mixmedoids.distances.pairwise import distance_matrix, points_of
-from mixmedoids.errors import InputError
 from mixmedoids.machine import check_matrix_fits
 from mixmedoids.table.columns import Spelling, Table
 from mixmedoids.table.encoding import encode
@@ -42,18 +41,9 @@ class MatrixModel:
     medoid_rows: np.ndarray
 
     def encoded(self, frame: Any) -> np.ndarray:
-        try:
-            values = np.asarray(frame, np.float64)[:, self.medoid_rows]
-        except (TypeError, ValueError) as error:
-            raise InputError(f"The distance matrix must hold numbers only: {error}.") from None
-        if (wrong := ~(np.isfinite(values) & (values >= 0))).any():
-            row, column = np.argwhere(wrong)[0]
-            raise InputError(
-                f"The distance matrix holds {values[row, column]} at [{row}, "
-                f"{self.medoid_rows[column]}]. Distances must be finite (no NaN or inf) and "
-                "non-negative."
-            )
-        return values
+        values = float_matrix(frame)
+        check_distances(values, lambda at: str(list(divmod(at, values.shape[1]))))
+        return values[:, self.medoid_rows]
 
     def nearest(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return nearest_medoids(np.ascontiguousarray(values.T))

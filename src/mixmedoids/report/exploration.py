@@ -176,7 +176,7 @@ class Exploration:
             "the share of a column's spread that lies between the clusters."
         )
         cut = f" The first {PAGE_COLUMNS} clusters are shown." * (self._chosen.k > PAGE_COLUMNS)
-        profiles = self.profiles.iloc[:, : 2 + PAGE_COLUMNS].round({"explained": 2})
+        profiles = self.profiles.iloc[:, : 2 + PAGE_COLUMNS]
         medoids = medoids.set_axis(map(str, medoids.index)).reset_index(names="column")
         return [
             Sheet("clusters", "", "Sizes", self.clusters),

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api import types
 
-from mixmedoids.errors import InputError, quoted
+from mixmedoids.errors import CellTypeError, InputError, quoted
 
 LARGEST_VALUE = 1e60  # squares and sums of anything smaller stay finite
 TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
@@ -22,10 +22,6 @@ TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
 MISSING_WORDS = ("", "na", "n/a", "#n/a", "n.a.", "nan", "nat", "null", "<na>", "?", "-", "–", ".")
 _INVISIBLE = re.compile("[\0\u200b\ufeff\u00ad]")
 _NOISE = re.compile(r"^'(?=[=+@-])|(?<=\d)\.0+$|(?<=\w\w)\.$")
-
-
-class CellTypeError(InputError, TypeError):
-    """A cell that is neither a number nor text."""
 
 
 def tidy(label: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import datetime, time
 from itertools import islice
 from os import PathLike
@@ -17,11 +18,9 @@ from mixmedoids.table import layout
 from mixmedoids.table.cells import as_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-# What spreadsheets write. Rarer encodings would only be wrong guesses for these.
-ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949",
-)  # fmt: skip
+# In a table, a few names are all that a detector sees: offered more code pages, it guesses wrong.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_NOT_WESTERN = re.compile(r"[^\x00-\x7f€•–—…·]{4,}")
 
 
 def read_table(
@@ -83,19 +82,27 @@ def _cell_text(cell: object) -> str:
     return as_text(cell)
 
 
-def _read_text(data: bytes, encoding: str | None) -> pd.DataFrame:
-    if encoding is None:
-        guess = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)
-        encoding = guess["encoding"]
+def _decoded(data: bytes, given: str | None) -> tuple[str, str]:
+    encoding = (
+        given
+        or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+    )
+    remedy = "Name the right one with --encoding (such as cp1251), or save the file as UTF-8."
     if encoding is None:
         raise InputError("This is no text file. Give a CSV, TSV, Excel or Parquet file.")
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
+        raise InputError(f"The text is not in the encoding {quoted(encoding)}. {remedy}") from None
+    if not given and encoding == "Windows-1252" and (garbled := _NOT_WESTERN.search(text)):
         raise InputError(
-            f"The text is not in the encoding {quoted(encoding)}. Name the right one with "
-            "--encoding, or save the file as UTF-8."
-        ) from None
+            f"In the encoding {encoding}, the text reads {quoted(garbled[0])}. {remedy}"
+        )
+    return text, encoding
+
+
+def _read_text(data: bytes, encoding: str | None) -> pd.DataFrame:
+    text, encoding = _decoded(data, encoding)
     lines = list(islice(io.StringIO(text[:2_000_000], newline=""), 5 * layout.HEAD_ROWS))
     separator = layout.find_separator(lines)
     rows = layout.head_rows(lines, separator)
