@@ -122,7 +122,8 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
             max(1, found.iterations),
             is_exact,
         )
-        return self._adopt(Saved(model, names, self.get_params(), found.total))
+        parameters = {name: getattr(self, name) for name in _PARAMETERS}
+        return self._adopt(Saved(model, names, parameters, found.total))
 
     def _method(self, rows: int) -> Method:
         method = resolve_method(self.method, restarts=self.n_init, max_iter=self.max_iter)
@@ -187,6 +188,9 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         """Read a model that `save` or `mixmedoids cluster` wrote."""
         saved = load_model(path)
         return cls(**saved.parameters)._adopt(saved)
+
+
+_PARAMETERS = tuple(KMedoids().get_params())  # asking each time costs as much as a small fit
 
 
 def _seed(random_state: Any) -> int:

@@ -1,7 +1,7 @@
 """A distance matrix as the algorithms see it, and the checks on one from outside."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -107,13 +107,17 @@ def checked_matrix(values: Any) -> Matrix:
             "Expand a condensed one with scipy.spatial.distance.squareform."
         )
     rows = np.ascontiguousarray(dist.T if dist.flags.f_contiguous else dist)
-    salt = np.random.default_rng(0).integers(2**64, size=len(dist), dtype=np.uint64) | np.uint64(1)
-    suspect = _suspect_rows(
-        rows.view(np.uint64), salt, np.float64(LARGEST_DISTANCE).view(np.uint64)
-    )
+    suspect, sums = _survey(rows, _salt(len(rows)), np.float64(LARGEST_DISTANCE).view(np.uint64))
     for row in np.flatnonzero(suspect | (dist.diagonal() != 0)):
         _check_row(dist, int(row))
-    return Matrix(rows)
+    matrix = Matrix(rows)
+    matrix.sums = sums
+    return matrix
+
+
+@lru_cache(1)
+def _salt(length: int) -> np.ndarray:
+    return np.random.default_rng(0).integers(2**64, size=length, dtype=np.uint64) | np.uint64(1)
 
 
 def _check_row(dist: np.ndarray, row: int) -> None:
@@ -134,24 +138,30 @@ def _check_row(dist: np.ndarray, row: int) -> None:
 
 
 @kernel
-def _suspect_rows(bits: np.ndarray, salt: np.ndarray, largest: np.uint64) -> np.ndarray:
+def _survey(
+    dist: np.ndarray, salt: np.ndarray, largest: np.uint64
+) -> tuple[np.ndarray, np.ndarray]:
     """Flag rows with an entry out of range, or whose checksum differs from their column's.
 
     Reading a column is slow; checksums find asymmetry in one pass along the rows. They cover
-    the leading 24 bits of each mantissa, so rounding noise seldom raises a flag.
+    the leading 24 bits of each mantissa, so rounding noise seldom raises a flag. The same pass
+    gives the column sums, which nearly every method needs.
     """
+    bits, sums = dist.view(np.uint64), np.zeros(len(dist))
     across, down = np.zeros(len(bits), np.uint64), np.zeros(len(bits), np.uint64)
     suspect = np.zeros(len(bits), np.bool_)
     half, shift = np.uint64(1 << 27), np.uint64(28)
     for index in range(len(bits)):
         row, checksum, highest = bits[index], np.uint64(0), np.uint64(0)
-        row_salt = salt[index]
+        row_salt, values = salt[index], dist[index]
         for i in range(len(row)):
             leading = (row[i] + half) >> shift
             checksum += leading * salt[i]
             down[i] += leading * row_salt
             highest = max(highest, row[i])  # as integers, negatives and NaN are the largest
+        for i in range(len(values)):
+            sums[i] += values[i]
         across[index], suspect[index] = checksum, highest > largest
     for index in range(len(bits)):
         suspect[index] |= across[index] != down[index]
-    return suspect
+    return suspect, sums

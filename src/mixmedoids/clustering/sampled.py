@@ -6,6 +6,7 @@ matrix. Pool and swaps are renewed while the total over all rows falls.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -62,13 +63,20 @@ def cluster_sampled(
     pool = np.concatenate([search.central_members(draft, 2, SAMPLES) for draft in drafts])
     for done in range(1, ROUNDS + 1):
         progress(f"refining on all rows, round {done}")
-        found = search.swap_within(pool, best, rebuild=done == 1)
+        found = search.swap_within(pool, best, drafts if done == 1 else [])
         gain = best.total - found.total
         best = found if gain > 0 else best
         if done > 1 and gain <= LEAST_GAIN * best.total:
             break
         pool = search.central_members(best, 8, 1)
-    return best._replace(iterations=done)
+    return Clustering(best.medoids, best.labels, best.total, done)
+
+
+class _Found(NamedTuple):
+    medoids: np.ndarray
+    labels: np.ndarray
+    gaps: np.ndarray  # each row's distance to its medoid
+    total: float
 
 
 class _Search:
@@ -82,12 +90,12 @@ class _Search:
         available = rows if isinstance(rows, int) else len(rows)
         return np.sort(self.rng.choice(rows, min(count, available), replace=False, shuffle=False))
 
-    def labelled(self, medoids: np.ndarray) -> Clustering:
+    def labelled(self, medoids: np.ndarray) -> _Found:
         medoids = np.sort(medoids)
-        labels, self.gaps = label_rows(self.terms, self.points.take(medoids), self.points)
-        return Clustering(medoids, labels, float(self.gaps.sum()), 0)
+        labels, gaps = label_rows(self.terms, self.points.take(medoids), self.points)
+        return _Found(medoids, labels, gaps, float(gaps.sum()))
 
-    def draft(self, method: Method) -> Clustering:
+    def draft(self, method: Method) -> _Found:
         """Cluster a sample, enlarged if it misses too many of the distinct rows."""
         rows = self.some(self.points.size, max(SAMPLE_ROWS, 5 * self.k))
         matrix = Matrix(distance_matrix(self.terms, self.points.take(rows)))
@@ -114,7 +122,7 @@ class _Search:
             )
         return rows
 
-    def central_members(self, found: Clustering, keep: int, rivals: int) -> np.ndarray:
+    def central_members(self, found: _Found, keep: int, rivals: int) -> np.ndarray:
         """Thin each cluster out by distance sums, against more members as fewer contend."""
         contenders = self.some(self.points.size, CONTENDERS // rivals)
         winners = [found.medoids]
@@ -129,19 +137,21 @@ class _Search:
             winners.append(rows)
         return np.concatenate(winners)
 
-    def swap_within(self, pool: np.ndarray, start: Clustering, rebuild: bool) -> Clustering:
+    def swap_within(self, pool: np.ndarray, start: _Found, rivals: list[_Found]) -> _Found:
         """Swap on a sample that favours far rows, weighted so that its totals stay unbiased."""
-        self.labelled(start.medoids)
         if start.total == 0:
             return start
         n = self.points.size
-        share = 0.5 / n + 0.5 * self.gaps / start.total
+        share = 0.5 / n + 0.5 * start.gaps / start.total
         pool = np.union1d(np.concatenate([pool, start.medoids]), self.rng.choice(n, 64, p=share))
         chance = np.minimum(1, share * POOL_ENTRIES / len(pool))
         objects = np.flatnonzero(self.rng.random(n) < chance)
         values = self.between(objects, pool)
         values /= chance[objects, None]
         matrix = Matrix(values, square=False)
-        starts = [np.searchsorted(pool, start.medoids)] + [build(matrix, self.k)] * rebuild
-        ends = [pool[swap(matrix, medoids, None)[0]] for medoids in starts]
-        return min((self.labelled(end) for end in ends), key=lambda found: found.total)
+        starts = [np.searchsorted(pool, found.medoids) for found in rivals or [start]]
+        starts += [build(matrix, self.k)] if rivals else []
+        ends = {tuple(pool[swap(matrix, medoids, None)[0]]) for medoids in starts}
+        return min(
+            (self.labelled(np.array(end)) for end in sorted(ends)), key=lambda found: found.total
+        )

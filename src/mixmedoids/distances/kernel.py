@@ -11,7 +11,9 @@ import numpy as np
 from mixmedoids.compiled import kernel
 
 MANHATTAN, SQUARED, EUCLIDEAN, CANBERRA = range(4)  # the order of gdf.NUMERIC_PARTS
+MISSING = -1  # as in table.columns
 CACHED_CELLS = 65_536  # how many cells of the table stay in cache while all rows pass over them
+Triple = tuple[float, float, float]
 
 
 class Terms(NamedTuple):
@@ -43,87 +45,198 @@ class Points(NamedTuple):
         return Points(*(array.take(rows, axis=-1) for array in self))
 
 
+class _Tile(NamedTuple):
+    """The rows first:last of the right side, and what is worked out once for them.
+
+    Unsigned indices need no check for a minus sign, which would stop vectorisation.
+    """
+
+    first: np.uint64
+    last: np.uint64
+    numeric_gaps: bool
+    discrete_gaps: np.ndarray  # by column
+    mismatches: np.ndarray  # by row; all 0 between uses
+    spread: np.ndarray  # by level of the look-up columns: its term to each row
+    is_spread: np.ndarray
+
+
 @kernel
 def fill_distances(
     out: np.ndarray, left: Points, right: Points, terms: Terms, box: tuple[int, int, int, int]
 ) -> None:
     """Write the distances of rows box[0]:box[1] of `left` to rows box[2]:box[3] of `right`."""
     top, bottom, begin, end = box
-    part, omega, square_discrete = terms.part, terms.omega, terms.square_discrete
-    lookup_levels, lookup = terms.lookup_levels, terms.lookup
-    numeric_weight, numeric_missing = terms.numeric_weight, terms.numeric_missing
-    discrete_weight, discrete_missing = terms.discrete_weight, terms.discrete_missing
-    (left_values, left_codes, left_prints), (values, codes, prints) = left, right
-    slots = lookup_levels.sum()
-    tile = max(256, CACHED_CELLS // (len(values) + len(codes) + slots + 1))
-    tile = max(1, min(tile, end - begin))
-    spread, is_spread = np.empty((slots, tile)), np.empty(slots, np.bool_)
-    for start in range(begin, end, tile):
-        # Unsigned indices need no check for a minus sign, which would stop vectorisation.
-        first, width = np.uint64(start), np.uint64(min(tile, end - start))
-        last = first + width
-        is_spread[:] = False
-        for row in range(np.uint64(top), np.uint64(bottom)):
+    slots, prints = terms.lookup_levels.sum(), right.fingerprints
+    counted, ends_run = _runs(terms.discrete_weight, terms.lookup_levels)
+    width = max(256, CACHED_CELLS // (len(right.numeric) + len(right.codes) // 2 + slots + 1))
+    for start in range(begin, end, width):
+        tile = _tile(right, start, min(end, start + width), slots)
+        first, last = tile.first, tile.last
+        for row in range(top, bottom):
+            total = out[row]
             for i in range(first, last):
-                out[row, i] = 0.0
-            for stage in range(2):
-                # The block that takes a root or a square of its own goes first.
-                if (stage == 0) != square_discrete:
-                    for column in range(len(values)):
-                        value = left_values[column, row]
-                        weight, missing = numeric_weight[column], numeric_missing[column]
-                        if part == MANHATTAN:
-                            for i in range(first, last):
-                                term = weight * abs(values[column, i] - value)
-                                out[row, i] += term if term == term else missing
-                        elif part == CANBERRA:
-                            for i in range(first, last):
-                                term = weight * _canberra(values[column, i], value)
-                                out[row, i] += term if term == term else missing
-                        else:
-                            for i in range(first, last):
-                                gap = values[column, i] - value
-                                out[row, i] += weight * (gap * gap) if gap == gap else missing
-                    if part == EUCLIDEAN:
-                        for i in range(first, last):
-                            out[row, i] = np.sqrt(out[row, i])
-                    continue
-                slot, offset = 0, 0
-                for column in range(len(codes)):
-                    code, levels = left_codes[column, row], lookup_levels[column]
-                    weight, missing = discrete_weight[column], discrete_missing[column]
-                    if code == -1:
-                        for i in range(first, last):
-                            out[row, i] += missing
-                    elif levels == 0 or code == -2:
-                        for i in range(first, last):
-                            term = missing if codes[column, i] == -1 else weight
-                            out[row, i] += 0.0 if codes[column, i] == code else term
-                    else:
-                        # A level's terms are looked up once; later rows add them as a vector.
-                        level = np.uint64(slot + code)
-                        if not is_spread[level]:
-                            is_spread[level] = True
-                            for i in range(width):
-                                other = codes[column, first + i]
-                                spread[level, i] = missing if other == -1 else weight
-                                if other >= 0:
-                                    spread[level, i] = lookup[offset + code * levels + other]
-                        for i in range(width):
-                            out[row, first + i] += spread[level, i]
-                    slot, offset = slot + levels, offset + levels * levels
-                if square_discrete:
-                    for i in range(first, last):
-                        out[row, i] *= out[row, i]
-            if omega == 0.5:
+                total[i] = 0.0
+            # The block that takes a root or a square of its own goes first.
+            if not terms.square_discrete:
+                _add_numeric(total, left, row, right.numeric, terms, tile)
+            _add_mismatches(total, left.codes, row, right.codes, terms, tile, counted, ends_run)
+            if slots:
+                _add_lookups(total, left.codes, row, right.codes, terms, tile)
+            if terms.square_discrete:
                 for i in range(first, last):
-                    out[row, i] = np.sqrt(out[row, i])
-            elif omega != 1.0:
+                    total[i] *= total[i]
+                _add_numeric(total, left, row, right.numeric, terms, tile)
+            if terms.omega == 0.5:
                 for i in range(first, last):
-                    out[row, i] **= omega
-            if left_prints[row] != 0:
+                    total[i] = np.sqrt(total[i])
+            elif terms.omega != 1.0:
                 for i in range(first, last):
-                    out[row, i] = 0.0 if prints[i] == left_prints[row] else out[row, i]
+                    total[i] **= terms.omega
+            own = left.fingerprints[row]
+            if own != 0:
+                for i in range(first, last):
+                    total[i] = 0.0 if prints[i] == own else total[i]
+
+
+@kernel
+def _tile(right: Points, begin: int, end: int, slots: int) -> _Tile:
+    first, last, (values, codes, _) = np.uint64(begin), np.uint64(end), right
+    numeric_gaps, discrete_gaps = 0, np.empty(len(codes), np.bool_)
+    for column in range(len(values)):
+        for i in range(first, last):
+            numeric_gaps += values[column, i] != values[column, i]
+    for column in range(len(codes)):
+        gaps = 0
+        for i in range(first, last):
+            gaps += codes[column, i] == MISSING
+        discrete_gaps[column] = gaps > 0
+    mismatches, spread = np.zeros(end - begin, np.uint8), np.empty((slots, end - begin))
+    is_spread = np.zeros(slots, np.bool_)
+    return _Tile(first, last, numeric_gaps > 0, discrete_gaps, mismatches, spread, is_spread)
+
+
+@kernel
+def _add_numeric(
+    total: np.ndarray, left: Points, row: int, values: np.ndarray, terms: Terms, tile: _Tile
+) -> None:
+    """Add three columns to a pass; one that is repeated to fill up weighs nothing."""
+    first, last, weight, missing = (
+        tile.first,
+        tile.last,
+        terms.numeric_weight,
+        terms.numeric_missing,
+    )
+    complete = not tile.numeric_gaps and left.fingerprints[row] == 0
+    for a in range(0, len(values), 3):
+        b, c = min(a + 1, len(values) - 1), min(a + 2, len(values) - 1)
+        x, y, z = left.numeric[a, row], left.numeric[b, row], left.numeric[c, row]
+        weights = weight[a], weight[b] * (b > a), weight[c] * (c > b)
+        if_empty = missing[a], missing[b] * (b > a), missing[c] * (c > b)
+        if terms.part == MANHATTAN:
+            for i in range(first, last):
+                gaps = abs(values[a, i] - x), abs(values[b, i] - y), abs(values[c, i] - z)
+                total[i] += _weighed(gaps, weights, if_empty, complete)
+        elif terms.part == CANBERRA:
+            for i in range(first, last):
+                u, v, w = values[a, i], values[b, i], values[c, i]
+                gaps = _canberra(u, x), _canberra(v, y), _canberra(w, z)
+                total[i] += _weighed(gaps, weights, if_empty, complete)
+        else:
+            for i in range(first, last):
+                u, v, w = values[a, i] - x, values[b, i] - y, values[c, i] - z
+                total[i] += _weighed((u * u, v * v, w * w), weights, if_empty, complete)
+    if terms.part == EUCLIDEAN:
+        for i in range(first, last):
+            total[i] = np.sqrt(total[i])
+
+
+@kernel
+def _add_mismatches(
+    total: np.ndarray,
+    left_codes: np.ndarray,
+    row: int,
+    codes: np.ndarray,
+    terms: Terms,
+    tile: _Tile,
+    counted: np.ndarray,
+    ends_run: np.ndarray,
+) -> None:
+    first, last, mismatches = tile.first, tile.last, tile.mismatches
+    for turn in range(len(counted)):
+        column = counted[turn]
+        code, weight = left_codes[column, row], terms.discrete_weight[column]
+        if code != MISSING:
+            for i in range(last - first):
+                other = codes[column, first + i]
+                mismatches[i] += (other != code) & (other != MISSING)
+        if code == MISSING or tile.discrete_gaps[column]:
+            missing = terms.discrete_missing[column]
+            for i in range(first, last):
+                total[i] += missing if (code == MISSING) | (codes[column, i] == MISSING) else 0.0
+        if ends_run[turn]:
+            for i in range(last - first):
+                total[first + i] += weight * np.int32(mismatches[i])
+                mismatches[i] = 0
+
+
+@kernel
+def _add_lookups(
+    total: np.ndarray,
+    left_codes: np.ndarray,
+    row: int,
+    codes: np.ndarray,
+    terms: Terms,
+    tile: _Tile,
+) -> None:
+    """A level's terms are looked up once; later rows add them as a vector."""
+    first, last, spread, slot, offset = tile.first, tile.last, tile.spread, 0, 0
+    for column in range(len(codes)):
+        code, levels = left_codes[column, row], terms.lookup_levels[column]
+        weight, missing = terms.discrete_weight[column], terms.discrete_missing[column]
+        if levels and code < 0:
+            for i in range(first, last):
+                total[i] += missing if (code == MISSING) | (codes[column, i] == MISSING) else weight
+        elif levels:
+            level = np.uint64(slot + code)
+            if not tile.is_spread[level]:
+                tile.is_spread[level] = True
+                for i in range(last - first):
+                    other = codes[column, first + i]
+                    spread[level, i] = missing if other == MISSING else weight
+                    if other >= 0:
+                        spread[level, i] = terms.lookup[offset + code * levels + other]
+            for i in range(last - first):
+                total[first + i] += spread[level, i]
+        slot, offset = slot + levels, offset + levels * levels
+
+
+@kernel
+def _runs(weights: np.ndarray, lookup_levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Order the columns without a look-up by weight, and mark the last of each run.
+
+    The mismatches of a run are counted in bytes, and weighed once.
+    """
+    order, ends_run = np.empty(len(weights), np.int64), np.zeros(len(weights), np.bool_)
+    waiting, count = lookup_levels == 0, 0
+    for leader in range(len(weights)):
+        begin = count
+        for column in range(leader, len(weights) if waiting[leader] else 0):
+            if waiting[column] and weights[column] == weights[leader] and count - begin < 255:
+                order[count], waiting[column] = column, False
+                count += 1
+        if count > begin:
+            ends_run[count - 1] = True
+    return order[:count], ends_run
+
+
+@kernel
+def _weighed(gaps: Triple, weights: Triple, missing: Triple, complete: bool) -> float:
+    if complete:
+        return weights[0] * gaps[0] + weights[1] * gaps[1] + weights[2] * gaps[2]
+    a = weights[0] * gaps[0] if gaps[0] == gaps[0] else missing[0]
+    b = weights[1] * gaps[1] if gaps[1] == gaps[1] else missing[1]
+    c = weights[2] * gaps[2] if gaps[2] == gaps[2] else missing[2]
+    return a + b + c
 
 
 @kernel

@@ -16,7 +16,7 @@ from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import as_frame, find_column
 from mixmedoids.table.inference import IDENTIFIER, infer_table
 
-MIRROR_COLUMNS = 20  # from here on, copying a distance is cheaper than computing it again
+MIRROR_COLUMNS = 30  # from here on, copying a distance is cheaper than computing it again
 STRIP = 64
 
 

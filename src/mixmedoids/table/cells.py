@@ -106,6 +106,8 @@ class Texts:
     def of(cls, series: pd.Series) -> "Texts":
         if isinstance(series.dtype, pd.CategoricalDtype):
             rows, values = series.array.codes, series.dtype.categories
+            if isinstance(values.dtype, pd.StringDtype):
+                return cls(series, pa.chunked_array(pa.array(values.array)).combine_chunks(), rows)
         elif isinstance(series.dtype, pd.StringDtype):
             encoded = pa.chunked_array(pa.array(series.array)).dictionary_encode().combine_chunks()
             indices = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
