@@ -1,8 +1,12 @@
+import os
 import sys
 from pathlib import Path
 
+# A checkout and its jobs run the checkout's own code, whatever is installed.
 if (source := Path(workflow.basedir) / "src").is_dir():
-    sys.path.insert(0, str(source))  # a checkout runs its own code, installed or not
+    sys.path.insert(0, str(source))
+    paths = [str(source), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 
 include: "workflow/rules/common.smk"

@@ -80,7 +80,7 @@ def table_commands():
             yield f"cluster, {n:,}-row CSV, -k {k}, with report", *command(*words, folder=folder)
         words = ("-m", "mixmedoids", "predict", "out/model.json", "1000000.csv", "--out", "new")
         yield "predict, 1,000,000-row CSV", *command(*words, folder=folder)
-        fit = "import mixmedoids, tables; mixmedoids.KMedoids(10).fit(tables.mixed_table(10**6, 1000))"
+        fit = "import mixmedoids as m, tables; m.KMedoids(10).fit(tables.mixed_table(10**6, 1000))"
         yield (
             "make 1,000,000 rows, then KMedoids(10).fit",
             *command("-c", fit, folder=Path(__file__).parent),

@@ -55,8 +55,9 @@ def _machine():
     processor = (
         found[1] if (found := re.search(r"model name\s*: (.*)", text)) else platform.machine()
     )
+    processor += " with AVX-512" * ("avx512f" in text)
     return (
-        f"Measured on {core_count()} cores of an {processor}{' with AVX-512' * ('avx512f' in text)}, "
+        f"Measured on {core_count()} cores ({processor}), "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()};\nPython "
         f"{platform.python_version()}, {', '.join(f'{name} {version(name)}' for name in PACKAGES)}."
     )

@@ -16,10 +16,10 @@ import exact
 import large
 import page
 import studies
+from tables import mixed_table
 
 from mixmedoids import KMedoids
 from mixmedoids.errors import Notice
-from tables import mixed_table
 
 RACES = (
     exact.gower_matrix, exact.other_gdfs, exact.pam, exact.pam_against_fasterpam, exact.skm,

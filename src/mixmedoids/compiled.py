@@ -32,7 +32,7 @@ def _replace_pending(namespace: dict[str, Any]) -> None:
     pending = {name: item for name, item in namespace.items() if isinstance(item, _Pending)}
     for name, item in pending.items():
         if item.function.__globals__ is namespace:
-            options = {"nogil": True, "error_model": "numpy"}
+            options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
             try:
                 namespace[name] = njit(cache=True, **options)(item.function)
             except RuntimeError:  # no writable folder for the cache

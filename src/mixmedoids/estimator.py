@@ -30,7 +30,7 @@ from mixmedoids.errors import InputError, Notice, check_count
 from mixmedoids.machine import limited_threads, threads_for
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Problem
 from mixmedoids.model.prediction import MatrixModel, TableModel
-from mixmedoids.model.storage import Saved, load_model, save_model
+from mixmedoids.model.storage import PARAMETERS, Saved, load_model, save_model
 from mixmedoids.table.encoding import as_frame
 from mixmedoids.table.inference import infer_table
 
@@ -106,7 +106,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                 matrix = checked_matrix(X)
                 found = cluster(matrix, k, self._method(len(matrix)), seed)
                 model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
-                vars(self).pop("medoids_", None)
+                self.__dict__.pop("medoids_", None)
             else:
                 gdf, frame = resolve_gdf(self.metric, self.weights), as_frame(X)
                 method = self._method(len(frame))
@@ -122,7 +122,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
             max(1, found.iterations),
             is_exact,
         )
-        parameters = {name: getattr(self, name) for name in _PARAMETERS}
+        parameters = {name: getattr(self, name) for name in sorted(PARAMETERS)}
         return self._adopt(Saved(model, names, parameters, found.total))
 
     def _method(self, rows: int) -> Method:
@@ -141,7 +141,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         self._saved, model, names = saved, saved.model, saved.input_columns
         self.medoid_indices_, self.inertia_ = model.medoid_rows, saved.total
         self.n_features_in_, self._n_features_out = len(names), len(model.medoid_rows)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, object)
         self.column_types_, self.left_out_ = {}, {}
@@ -188,9 +188,6 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         """Read a model that `save` or `mixmedoids cluster` wrote."""
         saved = load_model(path)
         return cls(**saved.parameters)._adopt(saved)
-
-
-_PARAMETERS = tuple(KMedoids().get_params())  # asking each time costs as much as a small fit
 
 
 def _seed(random_state: Any) -> int:

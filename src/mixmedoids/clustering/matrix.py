@@ -92,8 +92,9 @@ def float_matrix(values: Any) -> np.ndarray:
 def check_distances(values: np.ndarray, place: Callable[[int], str]) -> None:
     if (wrong := ~((values >= 0) & (values <= LARGEST_DISTANCE))).any():
         value = values.flat[wrong.argmax()]
+        kind = "Negative values in data" if value < 0 else "NaN or inf"
         raise InputError(
-            f"{'Negative values in data' if value < 0 else 'NaN or inf'}: the distance matrix holds "
+            f"{kind}: the distance matrix holds "
             f"{value} at {place(int(wrong.argmax()))}. Distances must be finite and non-negative."
         )
 

@@ -164,7 +164,7 @@ def _refine(matrix: Matrix, starts: np.ndarray, method: Method) -> tuple[int, np
     best = 0
     if len(runs) > 1:
         best = first_least(np.array([matrix.assign(end)[1].sum() for end, _ in runs]))
-    return best, *runs[best]
+    return best, runs[best][0], runs[best][1]
 
 
 def checked_medoids(found: Any, k: int, n: int) -> np.ndarray:

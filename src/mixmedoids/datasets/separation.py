@@ -73,7 +73,7 @@ def _closest(
     least = np.inf
     for pair in range(len(pairs)):
         first, second = pairs[pair, 0], pairs[pair, 1]
-        if cluster == first or cluster == second:
+        if cluster in (first, second):
             r = _best_ratio(weights[pair], ratios[pair], scales[first], scales[second])[0]
             least = min(least, r)
     return least

@@ -17,6 +17,10 @@ from mixmedoids.output import whole
 from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Column, Table
 
 FORMAT, VERSION = "mixmedoids model", 1
+PARAMETERS = {
+    "n_clusters", "metric", "method", "random_state", "init", "n_init", "max_iter", "weights",
+    "column_types", "max_exact_rows", "n_jobs",
+}  # fmt: skip
 
 
 class Saved(NamedTuple):
@@ -100,6 +104,7 @@ def load_model(path: str | PathLike[str]) -> Saved:
 
 def _parameters(stored: dict[str, Any]) -> dict[str, Any]:
     parameters = dict(stored)
+    _require(set(stored) <= PARAMETERS, "parameters")
     if isinstance(metric := stored["metric"], dict):
         parameters["metric"] = Gdf(**metric)
     # A function is stored by name only. Such a method stays a dict, which `fit` refuses.

@@ -85,7 +85,8 @@ class Exploration:
         found = self._chosen
         return (
             f"{len(self._frame):,} rows in {found.k} cluster{'s' * (found.k > 1)} "
-            f"under {found.metric}: silhouette {found.silhouette:.2f}, stability {found.stability:.2f}"
+            f"under {found.metric}: silhouette {found.silhouette:.2f}, "
+            f"stability {found.stability:.2f}"
         )
 
     @property

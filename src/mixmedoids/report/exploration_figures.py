@@ -19,13 +19,14 @@ def exploration_pictures(found: Candidate, comparison: pd.DataFrame) -> list[Pic
     drawn = f" {DRAWN_ROWS} random rows are drawn." * (len(found.clustering.labels) > DRAWN_ROWS)
     notes = {
         "comparison": "The ring marks the choice: each distance's k is the one with the highest "
-        "silhouette, and of these the most stable wins. Silhouettes do not compare across distances.",
-        "silhouettes": "Near 1, a row is much closer to its own cluster than to the next; below 0, "
-        "it is closer to the next. The dashed line is the mean.",
-        "map": "Classical scaling of the distances; numbers mark the medoids. Clusters that overlap "
-        "here may lie apart in further dimensions." + drawn,
-        "consensus": "How often two rows fall into one cluster when subsamples are clustered. Clean "
-        "dark squares mean stable clusters." + drawn,
+        "silhouette, and of these the most stable wins. Silhouettes do not compare across "
+        "distances.",
+        "silhouettes": "Near 1, a row is much closer to its own cluster than to the next; below "
+        "0, it is closer to the next. The dashed line is the mean.",
+        "map": "Classical scaling of the distances; numbers mark the medoids. Clusters that "
+        "overlap here may lie apart in further dimensions." + drawn,
+        "consensus": "How often two rows fall into one cluster when subsamples are clustered. "
+        "Clean dark squares mean stable clusters." + drawn,
     }
     plots = (
         ("comparison", "Choosing k and the distance", partial(_comparison, comparison)),

@@ -67,7 +67,8 @@ class Sheet:
         head, body = [r"\toprule", header, r"\midrule"], [*rows, r"\bottomrule"]
         if len(rows) > FLOAT_ROWS:
             lines = [
-                r"% \usepackage{booktabs,longtable}", rf"{{\footnotesize\begin{{longtable}}{{{columns}}}",
+                r"% \usepackage{booktabs,longtable}",
+                rf"{{\footnotesize\begin{{longtable}}{{{columns}}}",
                 caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body,
                 r"\end{longtable}}",
             ]  # fmt: skip

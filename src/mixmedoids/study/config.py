@@ -87,7 +87,7 @@ class Config:
 def read_config(paths: Sequence[str | Path], overrides: Mapping[str, Any] | None = None) -> Config:
     """Later files, and then the overrides, replace whole top-level keys."""
     values: dict[str, Any] = {}
-    origins = {}
+    origins: dict[str, tuple[Path, Any]] = {}
     for path in map(Path, paths):
         tree = _read_yaml(path)
         values |= _plain(tree)

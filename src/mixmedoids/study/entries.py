@@ -64,7 +64,8 @@ def method_spec(entry: str | Spec, folders: list[str]) -> Spec:
         entry |= {"start": entry.pop("function"), "refinement": "none"}
     settings = asdict(METHODS.get(entry.pop("base", ""), Method("random"))) | entry
     is_plugin = ":" in settings["start"]
-    Method(**settings | ({"start": callable} if is_plugin else {}))
+    stand_in: Spec = {"start": callable} if is_plugin else {}
+    Method(**settings | stand_in)  # checks them, without importing the plugin
     spec["method"] = settings
     return _plugin(spec, settings["start"], folders) if is_plugin else spec
 

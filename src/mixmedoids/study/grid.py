@@ -178,7 +178,7 @@ def _dataset(entry: str | Spec, folders: list[str]) -> Spec:
             hint = suggestion(paths[0].name, nearby) if nearby else "Correct the path."
             raise InputError(f"There is no file {paths[0]}. {hint}")
         return {"name": path.stem} | entry | {"path": str(path), "content": files_digest([path])}
-    base = entry.setdefault("base", entry.get("name", ""))
+    base = str(entry.setdefault("base", entry.get("name", "")))
     if "." in base:
         raise InputError(f"For a file of your own, write {{file: {base}, class: COLUMN}}.")
     check_name(base, CATALOGUE)

@@ -136,7 +136,7 @@ class Study:
         if "base" not in data and "uci" not in data:
             return []
         values = self.config.values
-        spec = {key: data[key] for key in ("base", "content", "uci", "class") if key in data}
+        spec: Spec = {key: data[key] for key in ("base", "content", "uci", "class") if key in data}
         if "uci" in data or values.get("source") == "uci":
             spec |= {"online": True, "api": values.get("uci_api")}
         spec["code"] = code_digest("fetch")

@@ -40,7 +40,7 @@ def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dat
     readings = {True: _reordered(cells, r"\3-\2-\1\4"), False: _reordered(cells, r"\3-\1-\2\4")}
     if day_first is not None:
         return Dates(readings[day_first], day_first)
-    by_day, by_month = (np.count_nonzero(~np.isnan(readings[order])) for order in (True, False))
+    by_day, by_month = (int((~np.isnan(readings[order])).sum()) for order in (True, False))
     if by_day != by_month:
         return Dates(readings[by_day > by_month], by_day > by_month)
     differ = ~np.isnan(readings[True]) & (readings[True] != readings[False])

@@ -193,6 +193,6 @@ def _labels(texts: Texts, kind: str | None) -> _Typed:
     identifier = (
         kind is None
         and len(levels) >= IDENTIFIER_ROWS
-        and len(levels) >= IDENTIFIER_SHARE * np.count_nonzero(codes >= 0)
+        and len(levels) >= IDENTIFIER_SHARE * int((codes >= 0).sum())
     )
     return _Typed(column, codes, merged, identifier)

@@ -89,14 +89,16 @@ class Simulation:
         means = cells.pivot(index=["data", "distance"], columns="method", values="ours")
         lowest = (means["sfkm"] < means[["pam", "skm"]].min(axis=1)).sum()
         by_distance = (error.groupby(cells["distance"]).mean() - error.mean()).abs().max()
+        gain, gap = means["skm"] - means["sfkm"], (means["pam"] - means["skm"]).abs()
+        level, worse = "1. Level", "2. SFKM is worse"
         checks = [
-            ("1. Level", "mean absolute error", error.abs().mean(), None, 0.05),
-            ("1. Level", "share of published cells in our range", cells["inside"].mean(), 0.85, None),
-            ("2. SFKM is worse", "mean SKM − SFKM", (means["skm"] - means["sfkm"]).mean(), 0.02, 0.05),
-            ("2. SFKM is worse", f"cases of {len(means)} with SFKM lowest", lowest, 97, None),
-            ("3. SKM is about PAM", "mean |PAM − SKM|", (means["pam"] - means["skm"]).abs().mean(), None, 0.006),
-            ("4. Distances", "largest gap of a GDF's mean error to the overall one", by_distance, None, 0.03),
-        ]  # fmt: skip
+            (level, "mean absolute error", error.abs().mean(), None, 0.05),
+            (level, "share of published cells in our range", cells["inside"].mean(), 0.85, None),
+            (worse, "mean SKM − SFKM", gain.mean(), 0.02, 0.05),
+            (worse, f"cases of {len(means)} with SFKM lowest", lowest, 97, None),
+            ("3. SKM is about PAM", "mean |PAM − SKM|", gap.mean(), None, 0.006),
+            ("4. Distances", "largest |a GDF's mean error − overall|", by_distance, None, 0.03),
+        ]
         rows = []
         for rule, quantity, value, least, most in checks:
             limit = " and ".join(
