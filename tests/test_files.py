@@ -127,6 +127,12 @@ def test_an_unclear_file_is_refused_with_its_cause(cli, tmp_path, content, messa
     assert not (tmp_path / "out").exists()
 
 
+def test_a_cell_merged_downwards_counts_in_each_row(tmp_path):
+    table = pd.DataFrame({"town": list("aabb"), "shop": list("wxyz"), "sales": list("1234")})
+    table.set_index(["town", "shop"]).to_excel(tmp_path / "table.xlsx", startrow=1, startcol=2)
+    assert read_table(tmp_path / "table.xlsx").to_dict("list") == table.to_dict("list")
+
+
 def test_options_settle_an_unclear_file(cli, tmp_path):
     text = "город;b;c\nМосква;1.234;01/02/2024\nТверь;2.345;03/01/2024\n"
     (tmp_path / "table.csv").write_bytes(text.encode("cp1251"))

@@ -59,17 +59,25 @@ def _read_workbook(path: Path, sheet: str | None) -> pd.DataFrame:
         shown = [
             item.name for item in book.sheets_metadata if item.visible == SheetVisibleEnum.Visible
         ]
-        sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)]
+        merges = path.suffix.lower() in (".xlsx", ".xlsm", ".xls")
+        names = [sheet] if sheet else shown
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
     except CalamineError as error:
         raise InputError(
             f"This is no readable workbook ({error}). Save it again as .xlsx."
         ) from None
     tables = [item for item in sheets if item.height > 1] or sheets[:1]
     if len(tables) > 1:
-        names = ", ".join(quoted(item.name) for item in tables)
-        raise InputError(f"Several sheets hold data: {names}. Choose one with --sheet.")
+        listed = ", ".join(quoted(item.name) for item in tables)
+        raise InputError(f"Several sheets hold data: {listed}. Choose one with --sheet.")
     rows = [[_cell_text(cell) for cell in row] for row in tables[0].to_python()]
     header = layout.find_header(rows[: layout.HEAD_ROWS])
+    top, left = tables[0].start or (0, 0)
+    for (first, column), (last, _) in (merges and tables[0].merged_cell_ranges) or ():
+        # A cell that is merged down a column stands for each of its rows.
+        if header < first - top and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
     frame = pd.DataFrame(rows[header + 1 :], columns=layout.column_names(rows[header]), dtype=str)
     frame = layout.data_rows(frame)
     frame.attrs = {"source": f"sheet {quoted(tables[0].name)}", "decimal": "."}
