@@ -8,7 +8,6 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --genera
 
 replication: .venv/installed
 	$(BIN)/mixmedoids run --papers --cores $(CORES)
-	@echo "Open results/run/report.html"
 
 test: .venv/installed-test
 	$(BIN)/ruff check .

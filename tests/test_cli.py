@@ -6,6 +6,7 @@ import pytest
 from helpers import ROOT, as_written, python
 
 from mixmedoids import KMedoids, explore, generate_clusters, read_table
+from mixmedoids.cli.arguments import parse
 from mixmedoids.clustering.methods import METHODS
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
 from mixmedoids.distances.gdf import METRICS
@@ -175,6 +176,12 @@ def test_bad_options(cli, words, message):
     outcome = cli(*CLUSTER, *words)
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_run_finds_the_study_among_the_options_of_snakemake():
+    arguments = parse(["run", "--cores", "1", "-n", "mine.yaml", "--configfile", "more.yaml"])
+    assert str(arguments.study) == "mine.yaml"
+    assert arguments.snakemake == ["--cores", "1", "-n", "--configfile", "more.yaml"]
 
 
 def test_list_shows_every_name(cli):

@@ -1,12 +1,15 @@
 import json
+import shutil
+from inspect import signature
 
 import pytest
 from helpers import DATA, ROOT, write_study
 
-from mixmedoids import InputError
+from mixmedoids import InputError, generate_clusters
 from mixmedoids.study.checks import check_study
 from mixmedoids.study.config import read_config
 from mixmedoids.study.fitting import fits
+from mixmedoids.study.grid import SETTING_DEFAULTS
 from mixmedoids.study.jobs import Study
 
 BASE = "title: Mine\nsimulated: {n: 30}\n"
@@ -33,6 +36,8 @@ BASE = "title: Mine\nsimulated: {n: 30}\n"
         (BASE + "methods: [pam", ["Correct the YAML"]),
         ("simulated: {n: 5, k: [2, 9]}", ["line 1: simulated", "k=9 is more than n=5"]),
         ("simulated: {n: 2000000}", ["line 1: simulated", "32,000.0 GB"]),
+        (BASE + "methods: ['mine.py:f']", ["methods[0]", "Write mine:f"]),
+        (BASE + "methods: [{name: x, start: mine.f}]", ["methods[0]", "module:function"]),
         ("title: Mine", ["nothing to cluster"]),
         ("", ["holds no"]),
     ],
@@ -42,6 +47,39 @@ def test_a_mistake_is_refused_with_its_place(tmp_path, text, parts):
     with pytest.raises(InputError) as caught:
         check_study(Study(read_config([tmp_path / "mine.yaml"])))
     assert all(part in str(caught.value) for part in ["mine.yaml", *parts]), caught.value
+
+
+@pytest.mark.parametrize("name", ["tables/thesis.tex", "figures/mine.png", "report.html"])
+def test_a_run_replaces_no_file_that_is_not_its_own(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    config = read_config([write_study(tmp_path, {"simulated": {}, "output": str(tmp_path)})])
+    with pytest.raises(InputError, match=f"{name} is not from a run"):
+        check_study(Study(config))
+
+
+def test_a_missing_class_is_refused(tmp_path):
+    (tmp_path / "own.csv").write_text("x,class\n1.5,a\n2.5,?\n3.5,b\n")
+    with pytest.raises(InputError, match=r'holds "\?" in row 2'):
+        check_study(
+            Study(read_config([write_study(tmp_path, {"datasets": [{"file": "own.csv"}]})]))
+        )
+
+
+def test_moving_the_folder_keeps_the_jobs(tmp_path, monkeypatch):
+    found = []
+    for name in ("here", "there"):
+        monkeypatch.chdir(folder := shutil.copytree(ROOT / "config/examples", tmp_path / name))
+        found.append([Study(read_config([path])).jobs for path in sorted(folder.glob("*.yaml"))])
+    assert found[0] == found[1]
+
+
+def test_a_setting_has_the_defaults_of_the_generator():
+    defaults = {
+        name: item.default for name, item in signature(generate_clusters).parameters.items()
+    }
+    defaults["columns"] = {kind: defaults[kind] for kind in ("numeric", "binary", "categorical")}
+    assert {key: defaults[key] for key in SETTING_DEFAULTS} == SETTING_DEFAULTS
 
 
 def jobs(folder, study):

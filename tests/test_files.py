@@ -73,6 +73,9 @@ FORMS = {
     "sep line": "sep=;\n" + written(delimiter=";"),
     "title": "Parcels of 2024\n\n" + CLEAN,
     "padded title": "Parcels of 2024,,,,\n,,,,\n" + CLEAN,
+    "export details": "Exported by,Ann,on Monday\n" + CLEAN,
+    "note below": CLEAN + "\nSource: our books,,,,\n",
+    "bare note below": CLEAN + "\nSource: our books\n",
     "empty rows": CLEAN.replace("\n", "\n\n,,,,\n"),
     "empty last column": CLEAN.replace("\n", ",\n"),
     "spaces": CLEAN.replace(",", " , "),
@@ -108,6 +111,8 @@ def test_each_form_gives_the_clean_distances(tmp_path, form):
         (b"", "empty"),
         (b"a,b\n", "no rows"),
         (b"1,2.5\n3,4.5\n5,6.5\n", "Add a header row"),
+        (b"Alice,Berlin,34\nBob,Paris,45\n", "Add a header row"),
+        (b'{"x":1.0,"y":2}\n{"x":3.0,"y":4}\n', "This is JSON"),
         (b"a,a\n1,2\n", 'Two columns are named "a"'),
         (b"a,b\n1,2\n3,4,5\n6,7\n", "Line 3 has 3 field"),
         (b'a,b\n1,"x\n3,y\n', "Line 2 opens a quote"),
@@ -125,6 +130,36 @@ def test_an_unclear_file_is_refused_with_its_cause(cli, tmp_path, content, messa
     assert "table.csv" in outcome.err
     assert message in outcome.err
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("region,,sales\nNorth,A,n/a\nSouth,B,20\n", ["region", "Unnamed: 1", "sales"], 2),
+        ("price\n3,99\n4,99\n", ["price"], 2),
+        ("country,1990,2000,2015\nNO,1,2,3\n", ["country", "1990", "2000", "2015"], 1),
+        ("sample,400.5,401,401.5\na,1,2,3\n", ["sample", "400.5", "401", "401.5"], 1),
+        ("rating,x\nGood,1\nPoor,2\nGood,3\nAverage,4\n", ["rating", "x"], 4),
+        ("score\n1\n-1\n2\n-2\n1\n-1\n0\n", ["score"], 7),
+        ("a,b\n1,2\n3,4\n5,\n", ["a", "b"], 3),
+    ],
+)
+def test_no_row_is_taken_for_a_header_a_total_or_a_note(tmp_path, text, names, rows):
+    (tmp_path / "table.csv").write_text(text)
+    frame = read_table(tmp_path / "table.csv")
+    assert (list(frame), len(frame)) == (names, rows)
+
+
+def test_the_header_can_be_named(tmp_path):
+    (tmp_path / "table.csv").write_text("a,b,c\nsite,17,4\nx,1,2\n")
+    assert list(read_table(tmp_path / "table.csv", header=2)) == ["site", "17", "4"]
+
+
+def test_parquet_keeps_row_names_and_bytes(cli):
+    frame = pd.DataFrame({"x": [1.5, 2, 8], "shape": [b"\x01\xff"] * 3}, index=list("abc"))
+    frame.to_parquet("table.parquet")
+    assert cli("cluster", "table.parquet", "-k", 2, "--out", "out").status == 0
+    assert as_written("out/labels.csv").iloc[0].tolist() == ["a", "1.5", "01ff", "0"]
 
 
 def test_a_cell_merged_downwards_counts_in_each_row(tmp_path):

@@ -117,8 +117,8 @@ def test_the_examples(tmp_path, name, factor, fits):
     ranks = pd.read_csv(results / "tables" / "methods.csv")["rank by ari"]
     assert ranks.mean() == pytest.approx((len(means) + 1) / 2)
     if name == "separation":
-        cells = pd.read_csv(results / "tables" / "by_separation.csv").query("score == 'ari'")["pam"]
-        assert cells.str.split().str[0].astype(float).is_monotonic_increasing
+        cells = pd.read_csv(results / "tables" / "by_separation.csv")
+        assert cells.query("score == 'ari' and method == 'pam'")["mean"].is_monotonic_increasing
 
 
 def test_the_quick_run_gives_no_simulation_verdicts_and_says_so(tmp_path):

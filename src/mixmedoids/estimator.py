@@ -26,13 +26,15 @@ from mixmedoids.clustering.methods import (
 )
 from mixmedoids.distances.gdf import Gdf, resolve_gdf
 from mixmedoids.distances.pairwise import warn_of_identifiers
-from mixmedoids.errors import InputError, Notice, check_count
+from mixmedoids.errors import InputError, Notice, check_count, quoted
 from mixmedoids.machine import limited_threads, threads_for
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Problem
 from mixmedoids.model.prediction import MatrixModel, TableModel
 from mixmedoids.model.storage import PARAMETERS, Saved, load_model, save_model
 from mixmedoids.table.encoding import as_frame
 from mixmedoids.table.inference import infer_table
+
+MANY_UNSEEN = 10
 
 
 class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -164,7 +166,12 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
             if set(frame.columns) != set(names) or isinstance(model, MatrixModel):
                 frame = frame.set_axis(names, axis=1)
         with limited_threads(threads_for(self.n_jobs)):
-            return getattr(model, compute)(model.encoded(frame))
+            rows = model.encoded(frame)
+            for name, count in getattr(rows, "unseen", {}).items():
+                if count >= MANY_UNSEEN and 2 * count > len(rows):
+                    message = f"Most of column {quoted(name)} holds levels that the fit never saw."
+                    warnings.warn(message, Notice, stacklevel=3)
+            return getattr(model, compute)(rows)
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's nearest medoid, under the ranges and co-occurrences of the fit."""

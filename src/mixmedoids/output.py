@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA = r"^\s*[=+@-]"
-_HARMLESS = r"^\s*[+-]?[\d.,' ]*([eE][+-]?\d+)?( ?[%$€£]| [A-Za-z]{1,4})?\s*$"
+_HARMLESS = r"^\s*[+-]?[$€£¥]?[\d.,' ]*([eE][+-]?\d+)?( ?[%$€£]| [A-Za-z]{1,4})?\s*$"
 _ROWS_AT_ONCE = 100_000
 
 

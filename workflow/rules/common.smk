@@ -64,5 +64,10 @@ wildcard_constraints:
     job=r"[\w.-]+",
 
 
+onsuccess:
+    if all(Path(path).exists() for path in final_outputs()):
+        print(f"The report is {OUT}/report.html", file=sys.stderr)
+
+
 onerror:
     print(after_failure(OUT, STAMPS, STARTED), file=sys.stderr)

@@ -71,6 +71,8 @@ properties:
           missing: {enum: [mean, level]}
           sheet: *name
           encoding: *name
+          header: *several
+          empty: {type: array, minItems: 1, items: {type: [string, number]}}
           decimal: {enum: [point, comma]}
           dates: {enum: [day-first, month-first]}
           distances: *distances

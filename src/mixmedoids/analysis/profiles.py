@@ -63,8 +63,12 @@ def _quartiles(column: Column, written: Any, values: np.ndarray, group: np.ndarr
 def _commonest(column: Column, written: Any, codes: np.ndarray, group: np.ndarray) -> str:
     counts = np.bincount(found := codes[group])
     shares = {level: counts[level] / len(group) for level in (-counts).argsort(kind="stable")[:2]}
+
+    def spelled(level: int) -> str:
+        return as_text(written[group[(found == level).argmax()]]).strip()
+
     return ", ".join(
-        f"{as_text(written[group[(found == level).argmax()]]).strip()} {share:.0%}"
+        f"{spelled(level) if column.levels[level] else 'blank'} {share:.0%}"
         for place, (level, share) in enumerate(shares.items())
         if place == 0 or (share >= 0.2 and len(column.levels) > 2)
     )

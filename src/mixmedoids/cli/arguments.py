@@ -45,12 +45,19 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] != ["run"]:
         return parser.parse_args(words)
-    # The study comes first, so that the value of a Snakemake option is never taken for it.
-    own = 2 if len(words) > 1 and not words[1].startswith("-") else 1
-    flags = [word for word in words[own:] if word in ("--papers", "-h", "--help")]
-    arguments = parser.parse_args(words[:own] + flags)
-    arguments.snakemake = [word for word in words[own:] if word not in flags]
+    own = [index for index in range(1, len(words)) if _is_ours(words, index)]
+    arguments = parser.parse_args(["run", *(words[index] for index in own)])
+    arguments.snakemake = [word for index, word in enumerate(words) if index and index not in own]
     return arguments
+
+
+def _is_ours(words: list[str], index: int) -> bool:
+    """After `run`, all is Snakemake's but our flags, a first word and a YAML file by itself."""
+    word, before = words[index], words[index - 1]
+    if word.startswith("-"):
+        return word in ("--papers", "-h", "--help")
+    is_value = "=" in word or before.startswith(("--configfile", "--profile"))
+    return index == 1 or (word.endswith((".yaml", ".yml")) and not is_value)
 
 
 def _cluster_options(parser: ArgumentParser) -> None:
@@ -89,6 +96,8 @@ def _file_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading (needed only where a file is ambiguous)").add_argument
     add("--sheet", metavar="NAME")
     add("--encoding", metavar="NAME")
+    add("--header", type=int, metavar="ROW", help="the row of the column names, from 1")
+    add("--empty", action="extend", nargs="+", metavar="TEXT", help="marks of an empty cell")
     add("--decimal", choices=("point", "comma"))
     add("--dates", choices=("day-first", "month-first"))
 

@@ -59,6 +59,8 @@ def _snakemake(options: list[str]) -> int:
         raise InputError(
             "Another run is at work in this folder. Wait for it, or stop it."
         ) from None
+    except ValueError as error:  # Snakemake's word on an option, such as --config a.b=1
+        raise InputError(f"Snakemake refuses an option: {error}") from None
     except SystemExit as end:
         return end.code if isinstance(end.code, int) else int(end.code is not None)
     return 0

@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from time import monotonic
 from typing import Any
 
@@ -23,9 +22,8 @@ from mixmedoids.model.storage import load_model
 from mixmedoids.output import write_csv
 from mixmedoids.report.exploration import explore
 from mixmedoids.report.sheets import shown
-from mixmedoids.table.columns import UNSEEN, Spelling
 from mixmedoids.table.encoding import find_column
-from mixmedoids.table.reading import read_table
+from mixmedoids.table.reading import OPTIONS, read_table
 
 LABELS, MEDOIDS, MODEL, REPORT = FILES = "labels.csv", "medoids.csv", "model.json", "report.html"
 LARGE_FILE_BYTES = 500_000
@@ -84,18 +82,15 @@ def predict_command(arguments: Namespace) -> None:
     )
     with _opened(arguments) as (frame, progress):
         progress("labelling")
-        table = model.encoded(frame, Spelling(**frame.attrs["spelling"]))
+        table = model.encoded(frame)
         labels = model.nearest(table)[0]
     with destination(arguments.out) as folder:
         write_csv(_labelled(frame, labels), folder / LABELS)
-    names = {
-        column.name: find_column(column.name, list(frame.columns), "") for column in table.columns
-    }
-    unseen = dict(zip(table.discrete_columns, (table.codes == UNSEEN).sum(axis=1), strict=True))
     rows = dict.fromkeys(frame, ("left out", "not in the model"))
     for column in table.columns:
-        count = unseen.get(column)
-        rows[names[column.name]] = column.kind, f"{count:,} with an unseen level" if count else ""
+        count = table.unseen.get(column.name)
+        note = f"{count:,} with an unseen level" if count else ""
+        rows[find_column(column.name, list(frame.columns), "")] = column.kind, note
     _print_table(
         pd.DataFrame(
             [(name, *row) for name, row in rows.items()], columns=["column", "used as", "note"]
@@ -116,8 +111,7 @@ def _opened(arguments: Namespace) -> Iterator[tuple[pd.DataFrame, Progress]]:
 
     with limited_threads(threads_for(arguments.threads, "--threads")):
         progress(f"reading {path}")
-        frame = read_table(path, sheet=arguments.sheet, encoding=arguments.encoding)
-        frame.attrs["spelling"] = asdict(Spelling.named(arguments.decimal, arguments.dates))
+        frame = read_table(path, **{name: getattr(arguments, name) for name in OPTIONS})
         print(f"{path}: {len(frame):,} rows; {frame.attrs['source']}.")
         try:
             yield frame, progress

@@ -128,7 +128,7 @@ def _check_row(dist: np.ndarray, row: int) -> None:
     if across[row] != 0:
         raise InputError(
             f"The distance matrix holds {across[row]} at [{row}, {row}], but its diagonal must be "
-            "zero. If these are similarities, turn them into distances."
+            "zero. Turn similarities into distances, and clear rounding with np.fill_diagonal."
         )
     if (wrong := abs(across - down) > SYMMETRY_RTOL * (across + down)).any():
         other = wrong.argmax()

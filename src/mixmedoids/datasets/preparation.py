@@ -10,9 +10,12 @@ import pandas as pd
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.table.cells import Texts, place
 from mixmedoids.table.columns import MISSING, Spelling, Table
-from mixmedoids.table.encoding import find_column, label_keys
+from mixmedoids.table.encoding import find_column
 from mixmedoids.table.inference import infer_table
-from mixmedoids.table.reading import read_table
+from mixmedoids.table.labels import are_answers, as_answers, tidy_labels
+from mixmedoids.table.reading import OPTIONS, read_table
+
+NO_CLASS = ("?", "na", "n/a", "#n/a", "nan", "null")
 
 
 class Labelled(NamedTuple):
@@ -22,23 +25,27 @@ class Labelled(NamedTuple):
 
 
 def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
-    frame = read_table(path, sheet=entry.get("sheet"), encoding=entry.get("encoding"))
-    class_column = find_column(
-        entry.get("class", "class"), list(frame.columns), "`class` names the"
-    )
-    spelling = Spelling.named(entry.get("decimal"), entry.get("dates"))
-    types = _column_types(entry.get("types", {}), list(frame.columns)) | {class_column: "ignore"}
-    table = infer_table(frame, types, spelling)
+    frame = read_table(path, **{name: entry.get(name) for name in OPTIONS})
+    names = list(frame.columns)
+    types = _column_types(entry.get("shipped_types", {}), names)
+    types |= _column_types(entry.get("types", {}), names)
+    class_column = None
+    if "k" not in entry or "class" in entry or "class" in names:
+        class_column = find_column(entry.get("class", "class"), names, "`class` names the")
+        types[class_column] = "ignore"
+    table = infer_table(frame, types)
     if entry.get("rows") == "complete":
         if not (complete := ~table.incomplete_rows()).any():
             raise InputError("No row is complete. Remove `rows: complete`.")
         frame = frame[complete]
-        table = infer_table(frame, types, spelling)
+        table = infer_table(frame, types)
     if entry.get("missing") == "level":
         table = _missing_as_level(table)
     if scale := entry.get("scale"):
         table = replace(table, numeric=_scaled(table.numeric, scale["by"], scale.get("factor", 1)))
-    classes = _classes(frame[class_column])
+    classes = np.full(len(table), -1)
+    if class_column is not None:
+        classes = _classes(Spelling.of(frame).blanked(frame[class_column]), "k" in entry)
     return Labelled(table, classes, entry.get("k", int(classes.max()) + 1))
 
 
@@ -51,13 +58,18 @@ def _column_types(types: dict[str, Any], names: list[str]) -> dict[str, Any]:
     return declared
 
 
-def _classes(series: pd.Series) -> np.ndarray:
+def _classes(series: pd.Series, any_label: bool) -> np.ndarray:
     texts = Texts.of(series)
-    names = texts.by_row(np.array(label_keys(texts, verbatim=False), object), "")
-    if (empty := names == "").any():
+    keys = tidy_labels(texts)
+    keys = as_answers(keys) if are_answers(keys) else keys
+    names = texts.by_row(np.array(keys, object), "")
+    if (empty := np.isin(names, [""] if any_label else ["", *NO_CLASS])).any():
+        row = int(empty.argmax())
+        what = f"holds {quoted(series.iloc[row])}" if names[row] else "is empty"
+        other = " If it is a class, set `k`." if names[row] else ""
         raise InputError(
-            f"The class column {quoted(series.name)} is empty in "
-            f"{place(series, int(empty.argmax()))}. Fill it in, or delete the row."
+            f"The class column {quoted(series.name)} {what} in {place(series, row)}. "
+            f"Fill it in, or delete the row.{other}"
         )
     return pd.factorize(names)[0]
 

@@ -14,7 +14,8 @@ from mixmedoids.errors import InputError, Notice, quoted
 from mixmedoids.machine import check_matrix_fits, in_slices
 from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import as_frame, find_column
-from mixmedoids.table.inference import IDENTIFIER, infer_table
+from mixmedoids.table.identifiers import IDENTIFIER
+from mixmedoids.table.inference import infer_table
 
 MIRROR_COLUMNS = 30  # from here on, copying a distance is cheaper than computing it again
 STRIP = 64
@@ -59,6 +60,7 @@ def _stacked(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, n
         if isinstance(dtype, pd.CategoricalDtype) and both[name].dtype != dtype:
             levels = dtype.categories.union(pd.Index(both[name].dropna().unique()), sort=False)
             both[name] = both[name].astype(pd.CategoricalDtype(levels, dtype.ordered))
+    both.attrs = first.attrs
     hashes = pd.util.hash_pandas_object(both).to_numpy()
     _, firsts, inverse = np.unique(hashes, return_index=True, return_inverse=True)
     others = firsts[inverse[len(first) :]]

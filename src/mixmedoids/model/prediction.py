@@ -10,7 +10,7 @@ from mixmedoids.clustering.sampled import label_rows
 from mixmedoids.distances.kernel import Points, Terms
 from mixmedoids.distances.pairwise import distance_matrix, points_of
 from mixmedoids.machine import check_matrix_fits
-from mixmedoids.table.columns import Spelling, Table
+from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import encode
 
 
@@ -20,8 +20,8 @@ class TableModel:
     medoids: Table
     terms: Terms
 
-    def encoded(self, frame: Any, spelling: Spelling | None = None) -> Table:
-        return encode(frame, self.medoids.columns, spelling or Spelling())
+    def encoded(self, frame: Any) -> Table:
+        return encode(frame, self.medoids.columns)
 
     def _points(self, table: Table) -> tuple[Points, Points]:
         return points_of(self.medoids, self.terms), points_of(table, self.terms)

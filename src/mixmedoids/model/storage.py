@@ -58,7 +58,7 @@ def save_model(saved: Saved, path: str | PathLike[str]) -> None:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
+    if hasattr(value, "tolist") and not hasattr(value, "items"):
         return value.tolist()
     if is_dataclass(value) and not isinstance(value, type):
         return _plain(asdict(value))
@@ -66,6 +66,8 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
+    if isinstance(value, float) and not np.isfinite(value):
+        return str(value)
     if isinstance(value, np.random.RandomState | np.random.Generator):
         return None
     if callable(value):
@@ -89,7 +91,10 @@ def load_model(path: str | PathLike[str]) -> Saved:
             f"version {VERSION}. Upgrade mixmedoids."
         )
     try:
-        rows, names = np.array(content["medoid_rows"], np.int64), list(content["input_columns"])
+        rows, names = (
+            np.array(content["medoid_rows"], np.int64),
+            list(map(_name, content["input_columns"])),
+        )
         _require(rows.ndim == 1 and len(rows) > 0 and rows.min() >= 0, "medoid_rows")
         parameters = _parameters(content["parameters"])
         model: TableModel | MatrixModel = MatrixModel(rows)
@@ -115,7 +120,10 @@ def _parameters(stored: dict[str, Any]) -> dict[str, Any]:
 
 def _table_model(content: dict[str, Any], rows: np.ndarray) -> TableModel:
     """Check every size and code: the kernels trust them."""
-    columns = [Column(**item | {"levels": tuple(item["levels"])}) for item in content["columns"]]
+    columns = [
+        Column(**item | {"name": _name(item["name"]), "levels": tuple(item["levels"])})
+        for item in content["columns"]
+    ]
     numeric = tuple(column for column in columns if column.kind in QUANTITIES)
     discrete = tuple(column for column in columns if column.kind in LABELS)
     _require(bool(columns) and [*numeric, *discrete] == columns, "columns")
@@ -145,8 +153,20 @@ def _table_model(content: dict[str, Any], rows: np.ndarray) -> TableModel:
         **arrays,
     )
     return TableModel(
-        rows, Table(numeric, discrete, values, codes, dict(content["left_out"])), terms
+        rows,
+        Table(
+            numeric,
+            discrete,
+            values,
+            codes,
+            {_name(name): reason for name, reason in content["left_out"]},
+        ),
+        terms,
     )
+
+
+def _name(stored: Any) -> Any:
+    return tuple(stored) if isinstance(stored, list) else stored
 
 
 def _require(condition: Any, what: str) -> None:

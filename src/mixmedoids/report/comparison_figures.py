@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from mixmedoids.report.factors import Factor, Results
 from mixmedoids.report.plots import Picture, legend, look, panels, short
@@ -15,11 +17,11 @@ MOST_LEVELS = 40
 
 def comparison_pictures(results: Results) -> Iterator[Picture]:
     for factor in results.factors:
-        note = "Means with 95% t intervals over replications."
+        note = "Means with 95% t intervals, set a little apart so that none is hidden."
         if not factor.is_quantity and len(factor.levels) > MOST_LEVELS:
             note += f" The first {MOST_LEVELS} are shown; the table has all."
             factor = factor._replace(levels=dict(list(factor.levels.items())[:MOST_LEVELS]))
-        name, title = results.file_name(f"by_{factor.key}"), f"Scores by {factor.words}"
+        name, title = results.file_name(factor.stem), factor.title
         yield Picture(name, results.section, title, partial(_draw, results, factor), note)
 
 
@@ -34,7 +36,9 @@ def _draw(results: Results, factor: Factor) -> Figure:
         for index in range(len(methods)):
             means, reach = found[:, index, 0], found[:, index, 2] - found[:, index, 0]
             if factor.is_quantity:
-                handles.append(axis.errorbar(levels, means, reach, capsize=2, **look(index)))
+                bars = axis.errorbar(levels, means, reach, **look(index))
+                _shift(axis, bars, 3 * (index - (len(methods) - 1) / 2))
+                handles.append(bars)
             else:
                 places = np.arange(len(levels)) + 0.7 * ((index + 0.5) / len(methods) - 0.5)
                 handles.append(axis.errorbar(means, places, xerr=reach, **look(index, line=False)))
@@ -49,6 +53,7 @@ def _draw(results: Results, factor: Factor) -> Figure:
             axis.grid(axis="y")
         else:
             axis.set_yticks(range(len(levels)), [short(level) for level in levels])
+            axis.locator_params(axis="x", nbins=8 // len(scores) + 1)
             axis.set(xlabel=score, ylim=(len(levels) - 0.5, -0.5))
             axis.set_yticks(np.arange(len(levels)) + 0.5, minor=True)
             axis.tick_params(axis="y", which="minor", length=0)
@@ -56,3 +61,8 @@ def _draw(results: Results, factor: Factor) -> Figure:
             axes[0].set_ylabel(factor.key)
     legend(figure, handles, methods)
     return figure
+
+
+def _shift(axis: Any, bars: Any, points: float) -> None:
+    for artist in bars.get_children():
+        artist.set_transform(offset_copy(axis.transData, axis.figure, x=points, units="points"))

@@ -17,7 +17,8 @@ from mixmedoids.errors import InputError, check_count
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress, silent
 from mixmedoids.model.storage import Saved, save_model
 from mixmedoids.report.sheets import Sheet
-from mixmedoids.table.columns import Spelling, Table
+from mixmedoids.table.cells import as_text
+from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import as_frame
 from mixmedoids.table.inference import infer_table
 
@@ -62,7 +63,7 @@ def explore(
     }
     gdfs = {name: resolve_gdf(item, weights) for name, item in named.items()}
     steps = resolve_method(method)
-    table = infer_table(frame, column_types, Spelling(**frame.attrs.get("spelling", {})))
+    table = infer_table(frame, column_types)
     ks = sorted(set(map(int, ks)))
     chosen, comparison = choose(table, ks, gdfs, steps, random_state, max_exact_rows, progress)
     parameters = {
@@ -169,7 +170,7 @@ class Exploration:
         )
 
     def _sheets(self) -> list[Sheet]:
-        medoids = self.medoids.iloc[:PAGE_COLUMNS].astype(str).T
+        medoids = self.medoids.iloc[:PAGE_COLUMNS].astype(object).map(as_text, na_action="ignore").T
         medoids.columns = self.profiles.columns[2 : 2 + PAGE_COLUMNS]
         marked = self.comparison.assign(chosen=np.where(self.comparison["chosen"], "yes", ""))
         typical = (

@@ -24,6 +24,17 @@ FACTOR_WORDS = {
 class Factor(NamedTuple):
     key: str
     levels: dict[Any, pd.DataFrame]  # the fits at each level
+    part: int = 0  # numbers the tables of a factor whose levels differ between data
+
+    @property
+    def stem(self) -> str:
+        return f"by_{self.key}" + f"_{self.part}" * bool(self.part)
+
+    @property
+    def title(self) -> str:
+        names = next(iter(self.levels.values()))["data"].unique()
+        among = f", for {names[0]}{' and others' * (len(names) > 1)}" * bool(self.part)
+        return f"Scores by {self.words}{among}"
 
     @property
     def words(self) -> str:
@@ -64,35 +75,53 @@ class Results:
         return self.fits[self.fits["data"].isin(list(names))]
 
     @cached_property
-    def factors(self) -> list[Factor]:
-        found = [factor for key in SETTING_DEFAULTS if (factor := self._varied(key))]
-        single = self.datasets if found else [data["name"] for data in self.outline["data"]]
-        if single:
-            found.append(Factor("data", {name: self.of_data([name]) for name in single}))
-        if len(self.outline["distances"]) > 1:
-            by_distance = dict(list(self.fits.groupby("distance", sort=False, observed=True)))
-            found.append(Factor("distance", by_distance))
-        return found
+    def distance_groups(self) -> list[pd.DataFrame]:
+        """The fits of data that share their distances; only those compare with each other."""
+        names = defaultdict(list)
+        for data, distances in self.fits.groupby("data", sort=False)["distance"].unique().items():
+            names[frozenset(distances)].append(data)
+        return [self.of_data(found) for distances, found in names.items() if len(distances) > 1]
 
-    def _varied(self, key: str) -> Factor | None:
-        """Use only settings with a sibling that differs in this factor alone."""
-        families = defaultdict(list)
+    @cached_property
+    def factors(self) -> list[Factor]:
+        found = [factor for key in SETTING_DEFAULTS for factor in _numbered(key, self._varied(key))]
+        covered = {
+            name
+            for item in found
+            for fits in item.levels.values()
+            for name in fits["data"].unique()
+        }
+        if others := [data["name"] for data in self.outline["data"] if data["name"] not in covered]:
+            found.append(Factor("data", {name: self.of_data([name]) for name in others}))
+        groups = [dict(list(fits.groupby("distance", sort=False))) for fits in self.distance_groups]
+        return found + _numbered("distance", groups)
+
+    def _varied(self, key: str) -> list[dict[Any, pd.DataFrame]]:
+        """Pool the families of settings that differ in this factor alone, over the same levels."""
+        families: dict[str, dict[Any, list[str]]] = defaultdict(lambda: defaultdict(list))
         for name, setting in self.settings.items():
-            families[to_json(setting | {key: None})].append(name)
-        names: dict[Any, list[str]] = defaultdict(list)
+            level = (
+                setting[key] if isinstance(setting[key], int | float) else factor_text(setting[key])
+            )
+            families[to_json(setting | {key: None})][level].append(name)
+        pools: dict[frozenset, dict[Any, list[str]]] = defaultdict(lambda: defaultdict(list))
         for family in families.values():
-            values = [self.settings[name][key] for name in family]
-            if any(value != values[0] for value in values):
-                for name, value in zip(family, values, strict=True):
-                    names[value if isinstance(value, int | float) else factor_text(value)].append(
-                        name
-                    )
-        if not names:
-            return None
-        order = list(names) if key in ("columns", "sizes") else sorted(names)
-        return Factor(key, {level: self.of_data(names[level]) for level in order})
+            for level in family if key in ("columns", "sizes") else sorted(family):
+                pools[frozenset(family)][level] += family[level]
+        return [
+            {level: self.of_data(names) for level, names in pool.items()}
+            for pool in pools.values()
+            if len(pool) > 1
+        ]
 
     def by_method(self, fits: pd.DataFrame, score: str) -> Iterator[Estimate]:
-        means = fits.groupby([*UNIT, "method"], observed=True)[score].mean().unstack("method")
+        """A fixed data set counts once among others, however often it is clustered."""
+        names = set(fits["data"].unique())
+        unit = UNIT if len(names) == 1 or names <= set(self.settings) else ["data"]
+        means = fits.groupby([*unit, "method"])[score].mean().unstack("method")
         for method in self.outline["methods"]:
             yield estimate(means.get(method, []))
+
+
+def _numbered(key: str, groups: list[dict[Any, pd.DataFrame]]) -> list[Factor]:
+    return [Factor(key, levels, part * (len(groups) > 1)) for part, levels in enumerate(groups, 1)]

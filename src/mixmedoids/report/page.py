@@ -32,7 +32,7 @@ def write_study_page(spec: dict[str, Any], tables: str, figures: str, path: str)
     from ruamel.yaml import YAML
 
     from mixmedoids.report.papers.sections import SECTIONS, SUMMARY
-    from mixmedoids.report.study import CONTENTS
+    from mixmedoids.study.running import CONTENTS
 
     sheets, pictures = (
         json.loads(Path(folder, CONTENTS).read_text()) for folder in (tables, figures)

@@ -33,6 +33,7 @@ class Sheet:
     title: str
     frame: pd.DataFrame
     note: str = ""
+    numbers: pd.DataFrame | None = None  # for the CSV, where the frame is laid out for reading
 
     def cells(self, limit: int | None = None) -> list[list[str]]:
         """Return the header and the rows as they are shown."""
@@ -50,7 +51,8 @@ class Sheet:
         }  # fmt: skip
 
     def write(self, folder: Path) -> None:
-        write_csv(self.frame.map(_trimmed), folder / f"{self.name}.csv")
+        frame = self.frame if self.numbers is None else self.numbers
+        write_csv(frame.map(_trimmed), folder / f"{self.name}.csv")
         (folder / f"{self.name}.md").write_text(self.markdown(), "utf-8")
         (folder / f"{self.name}.tex").write_text(self.latex(), "utf-8")
 

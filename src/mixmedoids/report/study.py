@@ -8,8 +8,7 @@ import pandas as pd
 
 from mixmedoids.output import whole, write_csv
 from mixmedoids.report.factors import Results
-
-CONTENTS = "contents.json"  # what the page needs to know of a folder's files
+from mixmedoids.study.running import CONTENTS
 
 
 def _results(spec: dict[str, Any], fits_path: str) -> dict[str, Results]:

@@ -6,15 +6,19 @@ from mixmedoids.distances.fitting import column_weights
 from mixmedoids.distances.gdf import Gdf
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.machine import free_memory
+from mixmedoids.scores import SCORES
 from mixmedoids.study.fitting import subset_size
 from mixmedoids.study.grid import Data, Experiment
 from mixmedoids.study.jobs import Study, matrix_bytes
 from mixmedoids.study.plugins import check_signature
+from mixmedoids.study.running import check_output
 from mixmedoids.table.encoding import find_column
 
 
 def check_study(study: Study) -> None:
     config = study.config
+    with config.at("output"):
+        check_output(study.output)
     memory = config.values.get("memory_gb", 0) * 1e9 or free_memory()
     for experiment in study.experiments.values():
         for spec in experiment.methods:
@@ -42,8 +46,13 @@ def _check_data(data: Data, experiment: Experiment, memory: float) -> None:
         for column in {column for gdf in gdfs for column in gdf.weights}:
             find_column(column, names, "A weight is given for")
     else:
-        table, _, k = prepare(data.spec.get("path") or snapshot(data.spec["base"]), data.spec)
+        table, classes, k = prepare(data.spec.get("path") or snapshot(data.spec["base"]), data.spec)
         n = len(table)
+        if classes.max() < 0 and (needy := [name for name in experiment.scores if name in SCORES]):
+            raise InputError(
+                f"{quoted(data.name)} has no class column, which {quoted(needy[0])} needs. "
+                "Name it with `class`, or use `scores: [silhouette]`."
+            )
         for gdf in gdfs:
             column_weights(table, gdf)
     size = subset_size(n, experiment.subsets)

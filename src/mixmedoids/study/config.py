@@ -44,7 +44,7 @@ class Config:
     @property
     def folders(self) -> list[str]:
         """Where relative paths and modules are looked for."""
-        return list(dict.fromkeys([str(self.path.resolve().parent), str(Path.cwd())]))
+        return list(dict.fromkeys([str(_from_here(self.path.resolve().parent)), "."]))
 
     def where(self, place: Place) -> str:
         dotted = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
@@ -59,8 +59,7 @@ class Config:
             if position is None:
                 break
             line, node = position[0], node[step]
-        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        return f"{shown}, line {line + 1}: {dotted[1:]}"
+        return f"{_from_here(path)}, line {line + 1}: {dotted[1:]}"
 
     def place_of(self, text: str) -> Place:
         """Return the first place that holds this text."""
@@ -82,6 +81,11 @@ class Config:
             raise
         except InputError as error:
             raise ConfigError(f"{self.where(place)}: {error}") from None
+
+
+def _from_here(path: Path) -> Path:
+    """A relative path stays the same, and so refits nothing, when the folder is moved."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def read_config(paths: Sequence[str | Path], overrides: Mapping[str, Any] | None = None) -> Config:
@@ -138,7 +142,8 @@ def _explain(error: ValidationError) -> tuple[Place, str]:
         words = [
             _TYPE_WORDS[name] for name in ([expected] if isinstance(expected, str) else expected)
         ]
-        return place, f"is {quoted(value)}. Use {' or '.join(words)}."
+        mixes = " To vary the mix, make `columns` a list of mixes." * (place[-2:-1] == ("columns",))
+        return place, f"is {quoted(value)}. Use {' or '.join(words)}.{mixes}"
     if rule == "enum":
         return place, f"is {quoted(value)}. {suggestion(value, expected)}"
     if rule in _BOUND_WORDS:

@@ -63,7 +63,7 @@ def method_spec(entry: str | Spec, folders: list[str]) -> Spec:
         _only(entry, {"function", "params", "restarts"})
         entry |= {"start": entry.pop("function"), "refinement": "none"}
     settings = asdict(METHODS.get(entry.pop("base", ""), Method("random"))) | entry
-    is_plugin = ":" in settings["start"]
+    is_plugin = not settings["start"].isidentifier()
     stand_in: Spec = {"start": callable} if is_plugin else {}
     Method(**settings | stand_in)  # checks them, without importing the plugin
     spec["method"] = settings

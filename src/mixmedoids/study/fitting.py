@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from mixmedoids.clustering.matrix import Matrix, checked_matrix
+from mixmedoids.clustering.matrix import Matrix, checked_matrix, float_matrix
 from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
 from mixmedoids.datasets.generator import generate_clusters
 from mixmedoids.datasets.preparation import Labelled, prepare
@@ -32,6 +32,7 @@ COLUMNS = (
     "outcome", "iterations", "total_distance", "seconds",
 )  # fmt: skip
 PROGRESS_SECONDS = 20
+ROUNDING = 1e-14
 
 
 def seed_of(*names: Any) -> int:
@@ -118,7 +119,7 @@ def _replication(
                     yield [*row, size, k, "fail", *[None] * (3 + len(spec["scores"]))]
                     continue
                 outcome = "repaired" if found.repaired else "ok"
-                scores = _scores(spec["scores"], values, classes, found.labels)
+                scores = _scores(spec["scores"], values, classes, found)
                 yield [*row, size, k, outcome, found.iterations, found.total, seconds, *scores]
             del values  # before the next matrix is made
 
@@ -145,6 +146,8 @@ def _distances(
         raise InputError(
             f"It returned shape {np.shape(found)}. Return {len(table)} x {len(table)}."
         )
+    found = float_matrix(found)
+    found = np.where(abs(found) < ROUNDING * np.median(found), 0.0, found)  # as in 1 - correlation
     return partial(_submatrix, checked_matrix(found).values)
 
 
@@ -171,16 +174,18 @@ def _blamed(
 
 
 def _scores(
-    names: list[str], values: np.ndarray, classes: np.ndarray, labels: np.ndarray
+    names: list[str], values: np.ndarray, classes: np.ndarray, found: Clustering
 ) -> list[float]:
-    scored = classes >= 0
+    scored, labels = classes >= 0, found.labels
     table = contingency(classes[scored], labels[scored]) if scored.any() else None
-    found = []
+    scores = []
     for name in names:
         if name == "silhouette":
-            found.append(float(silhouettes(values, labels).mean()))
+            scores.append(float(silhouettes(values, labels).mean()))
+        elif name == "mean_distance":
+            scores.append(found.total / len(labels))
         elif name == "split":  # objects that are not with the first of their identical ones
-            found.append(float((labels != labels[values.argmin(axis=1)]).sum()))
+            scores.append(float((labels != labels[values.argmin(axis=1)]).sum()))
         else:
-            found.append(np.nan if table is None else SCORES[name](table))
-    return found
+            scores.append(np.nan if table is None else SCORES[name](table))
+    return scores

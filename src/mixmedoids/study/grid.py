@@ -21,7 +21,7 @@ EXPERIMENT_DEFAULTS: dict[str, Any] = {
     "distances": ["gower"], "methods": ["pam", "skm"], "scores": ["ari", "rand"],
     "replications": 10, "batch_size": None, "timed": False, "compare": True,
 }  # fmt: skip
-SCORE_NAMES = (*SCORES, "silhouette", "split")
+SCORE_NAMES = (*SCORES, "silhouette", "mean_distance", "split")
 MOST_SETTINGS = 5000
 
 
@@ -68,12 +68,17 @@ def _experiment(config: Config, name: str, own: Spec, root: Place) -> Experiment
         return (*root, key) if key in own else (key,)
 
     distances = _specs(config, values["distances"], place("distances"), distance_spec)
-    data = []
+    data: list[Data] = []
     grids = values.get("simulated", [])
     for index, grid in enumerate([grids] if isinstance(grids, dict) else grids):
         where = place("simulated") + (() if isinstance(grids, dict) else (index,))
         with config.at(*where):
-            data += [Data(spec, distances, where) for spec in _settings(grid)]
+            earlier = {item.name: item.spec for item in data}  # grids may share a baseline
+            data += [
+                Data(spec, distances, where)
+                for spec in _settings(grid)
+                if earlier.get(spec["name"]) != spec
+            ]
     for index, entry in enumerate(values.get("datasets", [])):
         where = (*place("datasets"), index)
         with config.at(*where):
@@ -183,4 +188,4 @@ def _dataset(entry: str | Spec, folders: list[str]) -> Spec:
         raise InputError(f"For a file of your own, write {{file: {base}, class: COLUMN}}.")
     check_name(base, CATALOGUE)
     shipped = {"name": base, "content": CATALOGUE[base]["sha256"]}
-    return shipped | {"types": CATALOGUE[base].get("types", {})} | entry
+    return shipped | {"shipped_types": CATALOGUE[base].get("types", {})} | entry

@@ -46,7 +46,8 @@ class Study:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.experiments = experiments_of(config)
-        self.output = Path(config.values.get("output", "results/run")).as_posix()
+        folder = Path(config.values.get("output", "results/run")).expanduser()
+        self.output = (folder if folder.name else folder.resolve()).as_posix()
         with config.at("output"):
             if re.search(r"[{}]", self.output):
                 raise InputError("Snakemake cannot use braces in a path. Rename the folder.")

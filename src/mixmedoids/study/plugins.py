@@ -18,8 +18,12 @@ def plugin_digest(reference: str, folders: list[str]) -> str:
     module, _, function = reference.partition(":")
     if not all(part.isidentifier() for part in [*module.split("."), function]):
         raise InputError(f"{quoted(reference)} is no `module:function`. Write it like mine:start.")
+    if module.endswith(".py"):
+        raise InputError(f"{quoted(reference)} names a file. Write {module[:-3]}:{function}.")
     files: dict[Path, None] = {}
     _add_local_files(module, [Path(folder) for folder in folders], files)
+    if files and module in sys.stdlib_module_names:
+        raise InputError(f"Python has a module {module} of its own. Rename {module}.py.")
     if files:
         return files_digest(files)
     spec = find_spec(module.partition(".")[0])
@@ -66,7 +70,9 @@ def load_plugin(reference: str, folders: list[str]) -> Callable[..., Any]:
     # Bytecode is keyed on whole seconds and size, and would hide a quick edit such as 1 to 2.
     before = sys.dont_write_bytecode
     sys.dont_write_bytecode = True
-    sys.path[:0] = [folder for folder in folders if folder not in sys.path]
+    sys.path[:0] = [
+        path for folder in folders if (path := str(Path(folder).resolve())) not in sys.path
+    ]
     try:
         module = import_module(name)
     except Exception as error:

@@ -11,6 +11,7 @@ from typing import Any
 
 from mixmedoids.errors import InputError
 
+CONTENTS = "contents.json"  # lists the tables or figures of a folder
 FAILURE = "error: "
 STAGE_OUTPUTS = {
     "fits": ("fits.csv", "fits.parquet"),
@@ -18,6 +19,27 @@ STAGE_OUTPUTS = {
     "figures": ("figures",),
     "page": ("report.html",),
 }
+
+
+def check_output(output: str) -> None:
+    """A run replaces its files and whole folders, so nothing else may lie there."""
+    folder = Path(output)
+    paths = [folder / name for names in STAGE_OUTPUTS.values() for name in names]
+    foreign = [path for path in paths if path.is_file() and not (folder / "state").is_dir()]
+    for path in filter(Path.is_dir, paths):
+        listed = json.loads((path / CONTENTS).read_text()) if (path / CONTENTS).is_file() else []
+        ours = {
+            item["name"] + end for item in listed for end in (".csv", ".md", ".tex", ".png", ".pdf")
+        }
+        ours |= {CONTENTS, "Thumbs.db"}
+        foreign += [
+            item for item in path.iterdir() if item.name not in ours and item.name[0] != "."
+        ]
+    if foreign:
+        raise InputError(
+            f"{foreign[0]} is not from a run of mixmedoids, and this run would replace it. Move "
+            "it, or set another `output`."
+        )
 
 
 @contextmanager

@@ -19,7 +19,10 @@ TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
     ("false", "f", "no", "n", "0"), "false"
 )
 # Empty cells among numbers, dates or yes/no answers. Among labels, "NA" is a label.
-MISSING_WORDS = ("", "na", "n/a", "#n/a", "n.a.", "nan", "nat", "null", "<na>", "?", "-", "–", ".")
+MISSING_WORDS = (
+    "", "na", "n/a", "#n/a", "n.a.", "nan", "nat", "null", "#null!", "<na>", "\\n", "missing", "?",
+    "-", "--", "–", "—", ".", "..", "...", "0000-00-00", "0000-00-00 00:00:00",
+)  # fmt: skip
 _INVISIBLE = re.compile("[\0\u200b\ufeff\u00ad]")
 _NOISE = re.compile(r"^'(?=[=+@-])|(?<=\d)\.0+$|(?<=\w\w)\.$")
 
@@ -39,7 +42,7 @@ def place(series: pd.Series, position: int) -> str:
 def as_text(value: Any) -> str:
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    return str(value)
+    return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def plain(series: pd.Series) -> pd.Series:

@@ -9,20 +9,29 @@ import pandas as pd
 MISSING, UNSEEN = -1, -2
 QUANTITIES = ("numeric", "datetime", "ordinal")  # the kinds of the numeric block
 LABELS = ("binary", "categorical")
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+DATE_ORDERS = {"day-first": True, "month-first": False}
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """How numbers and dates are written, where the cells alone leave that open."""
+    """How cells are written, where they alone leave that open. `read_table` records it."""
 
-    decimal: str | None = None
-    day_first: bool | None = None
+    decimal: str | None
+    day_first: bool | None
+    empty: list[str]
 
     @classmethod
-    def named(cls, decimal: str | None, dates: str | None) -> "Spelling":
-        """Take "point" or "comma", and "day-first" or "month-first"."""
-        mark = {"point": ".", "comma": ","}[decimal] if decimal else None
-        return cls(mark, dates == "day-first" if dates else None)
+    def of(cls, frame: pd.DataFrame) -> "Spelling":
+        given = frame.attrs.get("spelling", {})
+        decimal, dates = given.get("decimal"), given.get("dates")
+        return cls(DECIMAL_MARKS.get(decimal), DATE_ORDERS.get(dates), given.get("empty", []))
+
+    def blanked(self, series: pd.Series) -> pd.Series:
+        if not self.empty:
+            return series
+        marks = [mark.strip().casefold() for mark in self.empty]
+        return series.mask(series.astype(str).str.strip().str.casefold().isin(marks))
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,9 @@ class Column:
 
     name: Any
     kind: str
-    levels: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()  # with "" among them, an empty cell is a level
     verbatim: bool = False  # labels are compared as written, not tidied
+    yes_no: bool = False  # the spellings of yes and of no are merged
     decimal: str = "."
     unit: str = ""
     day_first: bool | None = None
@@ -48,6 +58,7 @@ class Table:
     codes: np.ndarray
     left_out: dict[Any, str] = field(default_factory=dict)  # column -> reason
     remarks: dict[Any, str] = field(default_factory=dict)  # column -> how its cells were read
+    unseen: dict[Any, int] = field(default_factory=dict)  # column -> cells with a level new to it
 
     @classmethod
     def of(cls, cells: list[tuple[Column, np.ndarray]], rows: int, **notes: Any) -> "Table":

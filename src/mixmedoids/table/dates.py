@@ -10,13 +10,19 @@ import pyarrow.compute as pc
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.table.cells import Texts, matches, quantities
 
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _YEAR_FIRST = r"^\d{4}[-/.]\d\d?[-/.]\d\d?([ t]|$)|^\d{4}-(0[1-9]|1[0-2])$"
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})( .*|$)"
-_SHORT_YEAR = r"^(\d\d?/\d\d?/|\d\d[-.]\d\d[-.])(\d\d)( .*|$)"
-_NAMED = rf"^\d\d?[-. ]+{_MONTH}[-., ]+\d{{2,4}}|^{_MONTH}\.? (\d\d?,? )?\d{{4}}"
-_CLOCK = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?$"
-_ANY = "|".join((_YEAR_FIRST, _YEAR_LAST, _SHORT_YEAR, _NAMED, _CLOCK))
+_SHORT_YEAR = rf"^(\d\d?/\d\d?/|\d\d[-.]\d\d[-.]|\d\d?[- ]{_MONTH}[- ])(\d\d)( .*|$)"
+_NAMED = rf"^\d\d?[-. ]*{_MONTH}[-., ]*\d{{2,4}}|^{_MONTH}\.? (\d\d?,? )?\d{{4}}"
+_CLOCK = r"^\d\d?:\d\d(:\d\d(\.\d+)?)? ?[ap]m$"
+_DURATION = r"^(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
+_ANY = "|".join((_YEAR_FIRST, _YEAR_LAST, _SHORT_YEAR, _NAMED, _CLOCK, _DURATION))
+_RESPELLINGS = (
+    (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", ""),
+    (r"(\d), (\d\d?:)", r"\1 \2"),
+    (r"^(0[1-9]|1[0-2])/((?:19|20)\d\d)$", r"\2-\1"),
+)
 
 
 class Dates(NamedTuple):
@@ -24,15 +30,32 @@ class Dates(NamedTuple):
     day_first: bool | None
 
 
+def _respelled(texts: Texts) -> pa.Array:
+    cells = texts.cleaned
+    for pattern, replacement in _RESPELLINGS:
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells
+
+
 def looks_like_dates(texts: Texts) -> bool:
-    return texts.counts[matches(texts.cleaned, _ANY)].sum() * 2 > texts.counts[texts.filled].sum()
+    return (
+        texts.counts[matches(_respelled(texts), _ANY)].sum() * 2 > texts.counts[texts.filled].sum()
+    )
 
 
 def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dates:
     """Read with the given order of day and month, or the one that fits, or else `likely`."""
-    cells = pc.if_else(matches(texts.cleaned, _ANY), texts.cleaned, None)
+    cells = _respelled(texts)
+    is_duration = matches(cells, _DURATION)
+    if 2 * is_duration.sum() > texts.filled.sum():
+        parts = pc.extract_regex(cells, _DURATION).flatten()
+        hours, minutes, seconds = (pd.to_numeric(part.to_pandas()).fillna(0) for part in parts)
+        return Dates(
+            np.where(is_duration, 3600 * hours + 60 * minutes + seconds, np.nan), day_first
+        )
+    cells = pc.if_else(matches(cells, _ANY) & ~is_duration, cells, None)
     cells = pc.replace_substring_regex(cells, f"({_CLOCK})", r"1970-01-01 \1")
-    for century, first_digit in (("19", "[7-9]"), ("20", "[0-6]")):
+    for century, first_digit in (("19", "[4-9]"), ("20", "[0-3]")):
         pattern = _SHORT_YEAR.replace(r"(\d\d)(", rf"({first_digit}\d)(")
         cells = pc.replace_substring_regex(cells, pattern, rf"\1{century}\2\3")
     if not matches(cells, _YEAR_LAST).any():
@@ -49,8 +72,8 @@ def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dat
     if likely is None:
         raise InputError(
             f"Column {quoted(texts.series.name)} holds the date {texts.first(differ)}, which may "
-            "start with the day or the month. Pass --dates day-first or --dates month-first, or "
-            "write dates as 2024-01-31."
+            "start with the day or the month. Pass --dates day-first or --dates month-first "
+            "(dates= in read_table)."
         )
     return Dates(readings[likely], likely)
 

@@ -1,25 +1,17 @@
 """Cells to numbers and codes, once a column's kind is known."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mixmedoids.errors import InputError, quoted, suggestion
-from mixmedoids.table.cells import (
-    MISSING_WORDS,
-    TRUTH,
-    Texts,
-    check_finite,
-    plain,
-    quantities,
-    tidy,
-)
-from mixmedoids.table.columns import MISSING, UNSEEN, Column, Spelling, Table
+from mixmedoids.table.cells import TRUTH, Texts, check_finite, plain, quantities, tidy
+from mixmedoids.table.columns import UNSEEN, Column, Spelling, Table
 from mixmedoids.table.dates import read_dates
-from mixmedoids.table.numbers import read_numbers
+from mixmedoids.table.labels import as_answers, label_codes, ordinal_codes, tidy_labels
+from mixmedoids.table.numbers import MULTIPLIERS, read_numbers
 
 
 def as_frame(data: Any) -> pd.DataFrame:
@@ -59,50 +51,86 @@ def find_column(name: Any, names: Sequence[Any], asked_by: str) -> Any:
     return similar[0]
 
 
-def encode(frame: pd.DataFrame, columns: Sequence[Column], spelling: Spelling) -> Table:
+def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Table:
     """Read new rows with the columns of an earlier table."""
-    names, cells = list(frame.columns), []
+    names, spelling, cells, unseen = list(frame.columns), Spelling.of(frame), [], {}
     for column in columns:
-        series = plain(frame[find_column(column.name, names, "The model needs")])
+        series = plain(spelling.blanked(frame[find_column(column.name, names, "The model needs")]))
         if column.kind in ("numeric", "datetime"):
-            values = quantity_cells(series, column, spelling)[1]
-        elif column.kind == "ordinal":
-            values = ordinal_cells(Texts.of(series), column, refuse_unseen=False)
-        else:
-            values = label_codes(Texts.of(series), column)
-        cells.append((column, values))
-    return Table.of(cells, len(frame))
+            cells.append((column, _as_fitted(series, column, spelling)))
+            continue
+        is_ordinal = column.kind == "ordinal"
+        codes = (ordinal_codes if is_ordinal else label_codes)(Texts.of(series), column)
+        cells.append((column, np.where(codes < 0, np.nan, codes) if is_ordinal else codes))
+        unseen[column.name] = int((codes == UNSEEN).sum())
+    return Table.of(cells, len(frame), unseen=unseen)
 
 
-def quantity_cells(
-    series: pd.Series, column: Column, spelling: Spelling, fitted: bool = True
-) -> tuple[Column, np.ndarray]:
-    """Read a column that must hold numbers or dates."""
-    values = (
-        series.to_numpy(float, na_value=np.nan) if series.dtype.kind == "b" else quantities(series)
-    )
+def typed_quantities(series: pd.Series) -> np.ndarray | None:
+    is_bool = series.dtype.kind == "b"
+    values = series.to_numpy(float, na_value=np.nan) if is_bool else quantities(series)
     if values is not None:
-        is_date = series.dtype.kind == "M"
-        if fitted and is_date != (column.kind == "datetime") and not np.isnan(values).all():
+        check_finite(series, values)
+    return values
+
+
+def _as_fitted(series: pd.Series, column: Column, spelling: Spelling) -> np.ndarray:
+    """Read numbers or dates on the scale of the fit."""
+    name, unit = quoted(series.name), ""
+    if (values := typed_quantities(series)) is not None:
+        if (series.dtype.kind == "M") != (column.kind == "datetime") and not np.isnan(values).all():
             raise InputError(
-                f"Column {quoted(series.name)} was {column.kind} in the fit, but now has the type "
+                f"Column {name} was {column.kind} in the fit, but now has the type "
                 f"{series.dtype}. Convert it."
             )
-        check_finite(series, values)
-        return column, values
-    texts = Texts.of(series)
-    if column.kind == "datetime":
-        parsed, day_first = read_dates(texts, spelling.day_first, column.day_first)
-        column = replace(column, day_first=day_first)
     else:
-        parsed, decimal, unit = read_numbers(texts, spelling.decimal, column.decimal)
-        if fitted and unit and column.unit and unit != column.unit:
-            raise InputError(
-                f"Column {quoted(series.name)} is in {quoted(unit)}, but was in "
-                f"{quoted(column.unit)} in the fit. Convert it."
-            )
-        column = replace(column, decimal=decimal or ".", unit=unit)
-    return column, parsed_cells(texts, parsed, column.kind, fitted)
+        texts = Texts.of(series)
+        if column.kind == "datetime":
+            parsed = _dates_as_fitted(texts, column, spelling)
+        else:
+            parsed, unit = _numbers_as_fitted(texts, column, spelling)
+        values = parsed_cells(texts, parsed, column.kind, fitted=True)
+    may_be_dropped = not unit and column.unit not in MULTIPLIERS
+    may_be_added = not column.unit and unit in tuple("$€£¥")
+    if unit != column.unit and not (
+        may_be_dropped or may_be_added or not np.nan_to_num(values).any()
+    ):
+        now, then = (quoted(found) if found else "plain numbers" for found in (unit, column.unit))
+        raise InputError(f"Column {name} is in {now}, but was in {then} in the fit. Convert it.")
+    return values
+
+
+def _dates_as_fitted(texts: Texts, column: Column, spelling: Spelling) -> np.ndarray:
+    parsed, day_first = read_dates(texts, spelling.day_first, column.day_first)
+    if spelling.day_first is None and column.day_first not in (None, day_first):
+        _refuse_two_readings(texts, parsed, read_dates(texts, column.day_first, None)[0], "--dates")
+    return parsed
+
+
+def _numbers_as_fitted(texts: Texts, column: Column, spelling: Spelling) -> tuple[np.ndarray, str]:
+    words = texts.cleaned.drop_null().to_pylist() if len(texts.distinct) <= 20 else []
+    if set(words) <= set(TRUTH) and set(words) - {"0", "1"}:  # 0 and 1, now spelled out
+        amounts = {"true": 1.0, "false": 0.0}
+        return np.array([amounts.get(key, np.nan) for key in as_answers(tidy_labels(texts))]), ""
+    in_doubt = column.decimal == "." and texts.series.attrs.get("separator") == ";"
+    parsed, decimal, unit = read_numbers(
+        texts, spelling.decimal, None if in_doubt else column.decimal, column.unit
+    )
+    if spelling.decimal is None and decimal not in (None, column.decimal) and not in_doubt:
+        _refuse_two_readings(
+            texts, parsed, read_numbers(texts, column.decimal, None)[0], "--decimal"
+        )
+    return parsed, unit
+
+
+def _refuse_two_readings(texts: Texts, now: np.ndarray, as_in_fit: np.ndarray, option: str) -> None:
+    """A row's label must not depend on the rows beside it."""
+    if (differ := ~np.isnan(now) & ~np.isnan(as_in_fit) & (now != as_in_fit)).any():
+        raise InputError(
+            f"Column {quoted(texts.series.name)} is written otherwise than in the fit, so "
+            f"{texts.first(differ)} can be read in two ways. Pass {option}, also an option of "
+            "read_table."
+        )
 
 
 def parsed_cells(texts: Texts, parsed: np.ndarray, kind: str, fitted: bool = False) -> np.ndarray:
@@ -110,47 +138,11 @@ def parsed_cells(texts: Texts, parsed: np.ndarray, kind: str, fitted: bool = Fal
     if (stray := texts.filled & np.isnan(parsed)).any():
         name = texts.series.name
         argument = name if str(name).isidentifier() else quoted(name)
-        other = f"declare the column categorical (--categorical {argument}, or column_types)"
+        other = f", or declare the column categorical (--categorical {argument}, or column_types)"
         raise InputError(
-            f"Column {quoted(name)} is {kind} except for {texts.first(stray)}. "
-            f"Correct the cell, or {'empty it' if fitted else other}."
+            f"Column {quoted(name)} is {kind} except for {texts.first(stray)}. Correct the cell, "
+            f"or name its text with --empty if it means no value{'' if fitted else other}."
         )
     values = texts.by_row(parsed, np.nan)
     check_finite(texts.series, values)
     return values
-
-
-def label_keys(texts: Texts, verbatim: bool, yes_no: bool | None = None) -> list[str]:
-    """Return the level of each distinct text; "" for an empty cell."""
-    labels = texts.distinct.to_pylist()
-    if verbatim:
-        return labels
-    keys = [tidy(label) for label in labels]
-    if yes_no is None:
-        answers = {TRUTH.get(key) for key in keys if key not in MISSING_WORDS}
-        yes_no = answers == {"true", "false"}
-    return [TRUTH.get(key, "" if key in MISSING_WORDS else key) for key in keys] if yes_no else keys
-
-
-def label_codes(texts: Texts, column: Column, keys: list[str] | None = None) -> np.ndarray:
-    if keys is None:
-        keys = label_keys(texts, column.verbatim, column.levels == ("false", "true"))
-    codes = {"": MISSING} | {level: code for code, level in enumerate(column.levels)}
-    if column.verbatim:  # new rows may come from a file, where stray spaces and case creep in
-        tidied = {tidy(level): code for level, code in codes.items()}
-        found = [codes[key] if key in codes else tidied.get(tidy(key), UNSEEN) for key in keys]
-    else:
-        found = [codes.get(key, UNSEEN) for key in keys]
-    return texts.by_row(np.array(found, np.int32), MISSING)
-
-
-def ordinal_cells(texts: Texts, column: Column, refuse_unseen: bool) -> np.ndarray:
-    """Return each cell's position among the ordered levels."""
-    codes = label_codes(texts, column)
-    if refuse_unseen and (codes == UNSEEN).any():
-        unlisted = np.isin(np.arange(len(texts.distinct)), texts.rows[codes == UNSEEN])
-        raise InputError(
-            f"Column {quoted(column.name)} holds {texts.first(unlisted)}, which is not among its "
-            f"ordered levels {quoted(', '.join(column.levels))}. Add it, or correct the cell."
-        )
-    return np.where(codes < 0, np.nan, codes)

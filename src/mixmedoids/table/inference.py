@@ -1,34 +1,31 @@
 """Which columns are what, and which are left out."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from mixmedoids.errors import InputError, check_choice, quoted
-from mixmedoids.table.cells import Texts, as_text, matches, plain, quantities
+from mixmedoids.table.cells import TRUTH, Texts, as_text, matches, plain, tidy
 from mixmedoids.table.columns import Column, Spelling, Table
-from mixmedoids.table.dates import looks_like_dates
-from mixmedoids.table.encoding import (
-    find_column,
+from mixmedoids.table.dates import looks_like_dates, read_dates
+from mixmedoids.table.encoding import find_column, parsed_cells, typed_quantities
+from mixmedoids.table.identifiers import IDENTIFIER, mostly_distinct, role_of_numbers
+from mixmedoids.table.labels import (
+    TICKS,
+    are_answers,
+    as_answers,
     label_codes,
-    label_keys,
     ordinal_cells,
-    parsed_cells,
-    quantity_cells,
+    tidy_labels,
 )
 from mixmedoids.table.numbers import AmbiguousDecimalError, read_numbers
 
 COLUMN_TYPES = ("numeric", "datetime", "binary", "categorical", "verbatim", "ignore")
-IDENTIFIER_ROWS = 12  # in fewer rows, values can all differ by chance
-IDENTIFIER_SHARE = 0.9
-IDENTIFIER = "an identifier: nearly every row has its own value"
-_CODE_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|key|code|zip|zipcode|postcode)$|^id[\W_])|[a-z](Id|ID)$"
-)
-_COUNTER_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|ref)\.?$|^(index|row|#|unnamed: 0|)$")
+FEW_NUMBERS = 10  # up to this many distinct numbers beside words can be levels
+CLOCK_SECONDS = 3600 * 1000  # less than this is a time of day or a duration
 
 
 class _Typed(NamedTuple):
@@ -42,10 +39,9 @@ class _Typed(NamedTuple):
 def infer_table(
     frame: pd.DataFrame,
     column_types: Mapping[Any, Any] | None = None,
-    spelling: Spelling | None = None,
 ) -> Table:
     """Type each column, as declared or else from its dtype and cells."""
-    spelling = spelling or Spelling()
+    spelling = Spelling.of(frame)
     declared = _declared_types(column_types, frame)
     typed: dict[Any, _Typed | None] = {}
     left_out: dict[Any, str] = {}
@@ -54,7 +50,7 @@ def infer_table(
             left_out[name] = "as asked"
             continue
         try:
-            typed[name] = _type_column(plain(series), declared.get(name), spelling, None)
+            typed[name] = _type_column(series, declared.get(name), spelling, None)
         except AmbiguousDecimalError:
             typed[name] = None
     marks = {item.shown_decimal for item in typed.values() if item} - {None}
@@ -64,7 +60,7 @@ def infer_table(
             item and likely == "," and item.column.kind == "numeric" and not item.shown_decimal
         )
         if item is None or undecided:
-            typed[name] = _type_column(plain(frame[name]), declared.get(name), spelling, likely)
+            typed[name] = _type_column(frame[name], declared.get(name), spelling, likely)
     return _select({name: item for name, item in typed.items() if item}, left_out, len(frame))
 
 
@@ -75,7 +71,14 @@ def _declared_types(column_types: Mapping[Any, Any] | None, frame: pd.DataFrame)
         raise InputError("column_types must be a dict, such as {'zip': 'categorical'}.")
     declared, names = {}, list(frame.columns)
     for name, kind in column_types.items():
-        if not isinstance(kind, list | tuple):
+        if is_list_like(kind):
+            kind = [level for level in kind if not pd.isna(level)]
+        elif kind == "ordinal":
+            raise InputError(
+                f"Column {quoted(name)} is declared ordinal without an order. Give the list of "
+                "its levels as its type, such as ['low', 'high']."
+            )
+        else:
             check_choice(f"The type of column {quoted(name)}", kind, COLUMN_TYPES)
         declared[find_column(name, names, "A type is given for")] = kind
     return declared
@@ -97,102 +100,92 @@ def _select(typed: dict[Any, _Typed], left_out: dict[Any, str], rows: int) -> Ta
 
 
 def _type_column(series: pd.Series, kind: Any, spelling: Spelling, likely: str | None) -> _Typed:
+    series = plain(spelling.blanked(series))
     name, dtype = series.name, series.dtype
     if kind is None and isinstance(dtype, pd.CategoricalDtype):
         kind = list(dtype.categories) if dtype.ordered else "verbatim"
-    if isinstance(kind, list | tuple):
+    if isinstance(kind, list):
         column = Column(name, "ordinal", tuple(map(as_text, kind)), verbatim=True)
-        return _Typed(column, ordinal_cells(Texts.of(series), column, refuse_unseen=True))
-    if kind in ("binary", "categorical", "verbatim"):
+        return _Typed(column, ordinal_cells(Texts.of(series), column))
+    if kind in ("binary", "categorical", "verbatim") or (kind is None and dtype.kind == "b"):
         return _labels(Texts.of(series), kind)
-    if kind == "datetime" or dtype.kind == "M":
-        column = Column(name, "datetime")
-        return _Typed(*quantity_cells(series, column, spelling, fitted=False))
-    if quantities(series) is not None or (kind and dtype.kind == "b"):
-        typed = _Typed(*quantity_cells(series, Column(name, "numeric"), spelling, fitted=False))
-        return typed if kind else _unless_code(series, typed)
+    if (values := typed_quantities(series)) is not None:
+        typed = _Typed(Column(name, "datetime" if dtype.kind == "M" else "numeric"), values)
+        return typed if kind or dtype.kind in "mM" else _unless_code(series, typed)
+    if kind == "datetime":
+        return _dates(Texts.of(series), spelling)
     return _type_texts(Texts.of(series), kind, spelling, likely)
 
 
 def _type_texts(texts: Texts, kind: str | None, spelling: Spelling, likely: str | None) -> _Typed:
-    series = texts.series
-    if not kind:
-        few = texts.distinct.to_pylist() if len(texts.distinct) <= 50 else None
-        if few is not None and not any(letter.isdigit() for letter in "".join(few)):
+    if not kind and len(texts.distinct) <= 50:
+        letters = "".join(keys := tidy_labels(texts))
+        spelled = not set(keys).isdisjoint(set(TRUTH) - {"0", "1"})
+        if not any(map(str.isdigit, letters)) or (spelled and are_answers(keys)):
             return _labels(texts, None)
-        if few and set(label_keys(texts, False)) - {""} == {"true", "false"}:
-            spelled = any(
-                letter.isalpha() for letter in "".join(texts.cleaned.drop_null().to_pylist())
-            )
-            if spelled:
-                return _labels(texts, None)
-    numbers = read_numbers(texts, spelling.decimal, likely)
-    is_number = ~np.isnan(numbers.values)
+    values, decimal, unit = read_numbers(texts, spelling.decimal, likely)
+    is_number = ~np.isnan(values)
     if not kind:
-        number_rows, words = texts.counts[is_number].sum(), texts.filled & ~is_number
-        if number_rows <= texts.counts[words].sum():
-            if not looks_like_dates(texts):
+        words, few = texts.filled & ~is_number, is_number.sum() <= FEW_NUMBERS
+        if texts.counts[is_number].sum() <= texts.counts[words].sum():
+            if looks_like_dates(texts):
+                return _dates(texts, spelling)
+            if few or words.sum() > 3:
                 return _labels(texts, None)
-            return _type_column(series, "datetime", spelling, None)
         # A few numbers and a recurring word, as in 2, 3, 4, "5more", are levels.
-        if words.any() and is_number.sum() <= 10 and texts.counts[words].min() >= 3:
+        if words.any() and few and texts.counts[words].min() >= 3:
             return _labels(texts, None)
-        whole = (
-            (numbers.values[is_number] % 1 == 0).all()
-            if np.isfinite(numbers.values[is_number]).all()
-            else False
-        )
+        whole = (values[is_number] == np.floor(values[is_number])).all()
         if whole and matches(texts.cleaned, r"^0\d+$").any():
             return _labels(texts, None)._replace(remark="codes with leading zeros")
-    column = Column(series.name, "numeric", decimal=numbers.decimal or ".", unit=numbers.unit)
-    remarks = ["decimal comma"] * (numbers.decimal == ",") + [f"in {numbers.unit}"] * bool(
-        numbers.unit
-    )
-    cells = parsed_cells(texts, numbers.values, "numeric")
-    typed = _Typed(column, cells, ", ".join(remarks), shown_decimal=numbers.decimal)
-    return typed if kind else _unless_code(series, typed)
+    column = Column(texts.series.name, "numeric", decimal=decimal or ".", unit=unit)
+    remark = ", ".join(["decimal comma"] * (decimal == ",") + [f"in {unit}"] * bool(unit))
+    typed = _Typed(column, parsed_cells(texts, values, "numeric"), remark, shown_decimal=decimal)
+    return typed if kind or unit else _unless_code(texts.series, typed)
+
+
+def _dates(texts: Texts, spelling: Spelling) -> _Typed:
+    seconds, day_first = read_dates(texts, spelling.day_first, None)
+    cells, remark = parsed_cells(texts, seconds, "datetime"), ""
+    if (seconds >= CLOCK_SECONDS).any() or (seconds < 0).any():
+        first, last = (
+            np.datetime64(int(end(cells)), "s").astype("M8[D]") for end in (np.nanmin, np.nanmax)
+        )
+        remark = f"{first} to {last}"
+    return _Typed(Column(texts.series.name, "datetime", day_first=day_first), cells, remark)
 
 
 def _unless_code(series: pd.Series, typed: _Typed) -> _Typed:
-    """Tell whole numbers that count the rows, or that name things, from amounts."""
-    name, values = series.name, typed.cells
-    if not isinstance(name, str) or values[0] % 1 > 0:
-        return typed
-    filled = values[~np.isnan(values)]
-    if len(filled) < 3:
-        return typed
-    is_code, is_counter = _CODE_NAME.search(name.strip()), _COUNTER_NAME.search(name.strip())
-    many = len(filled) >= IDENTIFIER_ROWS
-    consecutive = many and filled.max() - filled.min() == len(filled) - 1
-    if not (is_code or is_counter or consecutive) or (filled % 1 != 0).any():
-        return typed
-    distinct = len(pd.unique(filled))
-    if distinct == len(filled) and (is_code or many):
-        return typed._replace(identifier=True)
-    if is_code:
+    role = role_of_numbers(series.name, typed.cells)
+    if role == "code":
         return _labels(Texts.of(series), None)._replace(remark="its name marks it as a code")
-    return typed
+    return typed._replace(identifier=role == "identifier")
 
 
 def _labels(texts: Texts, kind: str | None) -> _Typed:
     name, verbatim = texts.series.name, kind == "verbatim"
-    keys = label_keys(texts, verbatim)
+    keys = texts.distinct.to_pylist() if verbatim else tidy_labels(texts)
+    yes_no = not verbatim and are_answers(keys)
+    keys = as_answers(keys) if yes_no else keys
     used = [key for key, count in zip(keys, texts.counts.tolist(), strict=True) if count and key]
     levels = tuple(sorted(set(used)))
+    remark = f"{len(used)} spellings of {len(levels)} levels" if len(used) > len(levels) else ""
+    is_tick = len(levels) == 1 and levels[0] in (*TICKS, tidy(str(name)))
+    if is_tick and texts.series.dtype.kind != "b" and ("" in keys or (texts.rows < 0).any()):
+        levels, remark = ("", *levels), "a blank counts as no"
     if kind == "binary" and len(levels) > 2:
         raise InputError(
             f"Column {quoted(name)} is declared binary, but has {len(levels)} levels. "
             "Declare it categorical."
         )
     by_levels = "binary" if len(levels) == 2 else "categorical"
-    column = Column(name, by_levels if kind in (None, "verbatim") else str(kind), levels, verbatim)
+    column = Column(
+        name, by_levels if kind in (None, "verbatim") else str(kind), levels, verbatim, yes_no
+    )
     codes = label_codes(texts, column, keys)
-    merged = (
-        f"{len(used)} spellings read as {len(levels)} levels" if len(used) > len(levels) else ""
+    return _Typed(
+        column,
+        codes,
+        remark,
+        kind is None and mostly_distinct(len(levels), int((codes >= 0).sum())),
     )
-    identifier = (
-        kind is None
-        and len(levels) >= IDENTIFIER_ROWS
-        and len(levels) >= IDENTIFIER_SHARE * int((codes >= 0).sum())
-    )
-    return _Typed(column, codes, merged, identifier)

@@ -11,10 +11,13 @@ from mixmedoids.errors import InputError, quoted
 from mixmedoids.table.cells import Texts, matches
 
 _GROUPS = {".": "[, '’]", ",": "[. '’]"}
+_CURRENCY = r"[a-z]{0,2}\p{Sc}|usd|eur|gbp|chf|jpy|cad|aud|inr|sek|nok|dkk|pln|czk|brl|cny|kr\.?"
 _WITH_UNIT = (
-    r"^(?P<sign>[+-]?)(?P<before>[$€£¥₹]?) ?(?P<number>[+-]?[\d.,][\d.,' ’]*?) ?"
-    r"(?P<after>(?:[%$€£¥₹°\pL][\pL/.]{0,9}[23]?)?)$"
+    rf"^(?P<sign>[+-]?)(?P<before>{_CURRENCY}|) ?(?P<number>[+-]?[\d.,][\d.,' ’]*?) ?"
+    r"(?P<after>(?:[%°\p{Sc}\pL][\pL/.]{0,9}[23]?)?)$"
 )
+_IN_BRACKETS = r"^(\p{Sc}?) ?\((\p{Sc}? ?[\d.,]+)\)$"  # an accountant's minus
+MULTIPLIERS = ("%", "k", "m", "bn", "$k", "$m")  # a number without one may be on another scale
 
 
 class AmbiguousDecimalError(InputError):
@@ -27,20 +30,33 @@ class Numbers(NamedTuple):
     unit: str = ""
 
 
-def read_numbers(texts: Texts, decimal: str | None, likely: str | None) -> Numbers:
+def read_numbers(
+    texts: Texts, decimal: str | None, likely: str | None, known_unit: str = ""
+) -> Numbers:
     """Read with the given decimal mark, or the one that fits; `likely` settles an even case."""
     numbers = _read_bare(texts, texts.cleaned, decimal, likely)
     unread = texts.filled & np.isnan(numbers.values)
-    if texts.counts[unread].sum() * 2 <= texts.counts[texts.filled].sum():
+    if not unread.any():
         return numbers
-    parts = pc.extract_regex(texts.cleaned, _WITH_UNIT)
-    sign, before, digits, after = parts.flatten()
+    signed = pc.replace_substring_regex(texts.cleaned, _IN_BRACKETS, r"-\1\2")
+    sign, before, digits, after = pc.extract_regex(signed, _WITH_UNIT).flatten()
     nothing = pa.scalar("", sign.type)
-    units = pc.binary_join_element_wise(before, after, nothing).drop_null()
-    named = [unit for unit in units.unique().to_pylist() if unit]
-    if len(named) == 1:
-        bare = pc.binary_join_element_wise(sign, digits, nothing)
-        return _read_bare(texts, bare, decimal, likely)._replace(unit=named[0])
+    singular = pc.replace_substring_regex(after, r"(\pL{2})s$", r"\1")
+    units = pc.binary_join_element_wise(before, singular, nothing)
+    named = [unit for unit in units.drop_null().unique().to_pylist() if unit]
+    is_usual = texts.counts[unread].sum() * 2 > texts.counts[texts.filled].sum()
+    if len(named) <= is_usual or named == [known_unit]:
+        bare = pc.if_else(
+            digits.is_valid(), pc.binary_join_element_wise(sign, digits, nothing), signed
+        )
+        numbers, unit = _read_bare(texts, bare, decimal, likely), "".join(named)
+        plain = texts.filled & ~unread & (numbers.values != 0)
+        if unit in MULTIPLIERS and plain.any():
+            raise InputError(
+                f"Column {quoted(texts.series.name)} is in {quoted(unit)} except for "
+                f"{texts.first(plain)}. Write all its cells on one scale."
+            )
+        return numbers._replace(unit=unit)
     measured = matches(texts.cleaned, r"^[\d.,]+ \pL{1,4}$|^[$€£¥₹] ?\d|\d ?[$€£¥₹]$")
     if 1 < len(named) <= 4 and measured.sum() > 12 and measured[texts.filled].all():
         raise InputError(
@@ -73,7 +89,7 @@ def _read_bare(texts: Texts, cells: pa.Array, decimal: str | None, likely: str |
         return Numbers(by_point, None)
     raise AmbiguousDecimalError(
         f"Column {quoted(texts.series.name)} holds {texts.first(differ)}, whose mark may separate "
-        "decimals or thousands. Pass --decimal point or --decimal comma, or write plain numbers."
+        "decimals or thousands. Pass --decimal point or --decimal comma (decimal= in read_table)."
     )
 
 
@@ -83,7 +99,8 @@ def _parse(cells: pa.Array, decimal: str) -> np.ndarray:
             cells[:20].cast(pa.float64())  # a long column of words is slow to fail
             return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     group, mark = _GROUPS[decimal], f"[{decimal}]"
-    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)"
+    indian = rf"[1-9]\d?({group}\d\d)+{group}\d{{3}}"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|{indian})"
     valid = matches(cells, rf"^[+-]?(({whole}({mark}\d*)?|{mark}\d+)(e[+-]?\d+)?|inf|infinity)$")
     bare = pc.replace_substring_regex(pc.if_else(valid, cells, None), group, "")
     return pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)

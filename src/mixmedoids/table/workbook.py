@@ -1,0 +1,57 @@
+"""Excel and OpenDocument workbooks, with every cell as text."""
+
+from datetime import datetime, time, timedelta
+from pathlib import Path
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from mixmedoids.errors import InputError, check_choice, quoted
+from mixmedoids.table import layout
+from mixmedoids.table.cells import as_text
+
+
+def read_workbook(path: Path, sheet: str | None, header_row: int | None) -> pd.DataFrame:
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        if sheet is not None:
+            check_choice("The sheet", sheet, book.sheet_names)
+        shown = [
+            item.name for item in book.sheets_metadata if item.visible == SheetVisibleEnum.Visible
+        ]
+        merges = path.suffix.lower() in (".xlsx", ".xlsm", ".xls")
+        names = [sheet] if sheet else shown
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
+    except CalamineError as error:
+        raise InputError(
+            f"This is no readable workbook ({error}). Save it again as .xlsx."
+        ) from None
+    tables = [item for item in sheets if item.height > 1] or sheets[:1]
+    if len(tables) > 1:
+        listed = ", ".join(quoted(item.name) for item in tables)
+        raise InputError(f"Several sheets hold data: {listed}. Choose one with --sheet.")
+    rows = [[_cell_text(cell) for cell in row] for row in tables[0].to_python()]
+    top, left = tables[0].start or (0, 0)
+    header = layout.header_of(rows[: layout.HEAD_ROWS], header_row and header_row - top)
+    for (first, column), (last, _) in (merges and tables[0].merged_cell_ranges) or ():
+        # A cell that is merged down a column stands for each of its rows.
+        if header.position < first - top and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    frame = pd.DataFrame(rows[header.position + 1 :], columns=header.names, dtype=str)
+    frame, below = layout.data_rows(frame)
+    frame.attrs = {
+        "source": f"sheet {quoted(tables[0].name)}{header.skipped}{below}",
+        "decimal": ".",
+    }
+    return frame
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return as_text(cell)
