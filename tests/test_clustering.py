@@ -28,9 +28,11 @@ def case(seed, n=None):
 def test_pam_takes_the_naive_steps(seed):
     dist, _, ks = case(seed)
     for k in ks:
-        assert build(Matrix(dist), k).tolist() == naive.build(dist, k)
+        assert build(matrix := Matrix(dist), k).tolist() == naive.build(dist, k)
         for start in (naive.build(dist, k), starts.random(Matrix(dist), min(k, 6), 1, seed)[0]):
-            assert swap(Matrix(dist), np.array(start), None)[0].tolist() == naive.swap(dist, start)
+            expected = naive.swap(dist, start)
+            for state in (matrix, Matrix(dist)):  # with and without the sums that BUILD left
+                assert swap(state, np.array(start), None)[0].tolist() == expected
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -58,6 +60,13 @@ def test_the_starts_follow_their_definitions(seed):
     drawn = starts.central(matrix, k, 20, seed)
     assert (drawn[:, 0] == naive.first_least(sums)).all()
     assert all(len(set(start)) == k for start in drawn)
+
+
+def test_a_medoid_of_build_can_be_swapped_out_and_in_again():
+    x = np.random.default_rng(1058).random((20, 2))
+    dist = abs(x[:, None] - x).sum(axis=2)
+    found = cluster(Matrix(dist), 5, METHODS["pam"])
+    assert found.medoids.tolist() == naive.swap(dist, naive.build(dist, 5))
 
 
 def test_skm_keeps_the_best_of_twenty_starts():
@@ -142,7 +151,7 @@ def test_any_wrong_entry_of_a_matrix_is_found(value, message):
     rng = np.random.default_rng(0)
     for seed in SEEDS:
         dist = case(seed)[0].copy("CF"[seed % 2])
-        checked_matrix(dist)
+        assert checked_matrix(dist).sums == pytest.approx(dist.sum(axis=0))
         dist[tuple(rng.integers(len(dist), size=2))] = value
         with pytest.raises(InputError, match=message):
             checked_matrix(dist)

@@ -74,6 +74,7 @@ FORMS = {
     "title": "Parcels of 2024\n\n" + CLEAN,
     "padded title": "Parcels of 2024,,,,\n,,,,\n" + CLEAN,
     "export details": "Exported by,Ann,on Monday\n" + CLEAN,
+    "empty row of units": CLEAN.replace("\n", "\n,-,,,-\n", 1),
     "note below": CLEAN + "\nSource: our books,,,,\n",
     "bare note below": CLEAN + "\nSource: our books\n",
     "empty rows": CLEAN.replace("\n", "\n\n,,,,\n"),

@@ -22,6 +22,7 @@ class Matrix:
     def __init__(self, values: np.ndarray, square: bool = True) -> None:
         self.values = values
         self.by_candidate = values if square else values.T
+        self.last_build: tuple[np.ndarray, np.ndarray, np.ndarray, float] | None = None
 
     def __len__(self) -> int:
         return len(self.values)
@@ -148,21 +149,34 @@ def _survey(
     the leading 24 bits of each mantissa, so rounding noise seldom raises a flag. The same pass
     gives the column sums, which nearly every method needs.
     """
-    bits, sums = dist.view(np.uint64), np.zeros(len(dist))
-    across, down = np.zeros(len(bits), np.uint64), np.zeros(len(bits), np.uint64)
-    suspect = np.zeros(len(bits), np.bool_)
-    half, shift = np.uint64(1 << 27), np.uint64(28)
-    for index in range(len(bits)):
-        row, checksum, highest = bits[index], np.uint64(0), np.uint64(0)
-        row_salt, values = salt[index], dist[index]
-        for i in range(len(row)):
-            leading = (row[i] + half) >> shift
-            checksum += leading * salt[i]
-            down[i] += leading * row_salt
-            highest = max(highest, row[i])  # as integers, negatives and NaN are the largest
-        for i in range(len(values)):
-            sums[i] += values[i]
-        across[index], suspect[index] = checksum, highest > largest
-    for index in range(len(bits)):
+    n, bits, sums = len(dist), dist.view(np.uint64), np.zeros(len(dist))
+    across, down, suspect = np.zeros(n, np.uint64), np.zeros(n, np.uint64), np.zeros(n, np.bool_)
+    # Four rows at once keep the memory bus busy; one that is repeated to fill up counts nothing.
+    for a in range(0, n, 4):
+        b, c, d = min(a + 1, n - 1), min(a + 2, n - 1), min(a + 3, n - 1)
+        row_a, row_b, row_c, row_d = bits[a], bits[b], bits[c], bits[d]
+        salt_b, salt_c = salt[b] * np.uint64(b > a), salt[c] * np.uint64(c > b)
+        salt_a, salt_d = salt[a], salt[d] * np.uint64(d > c)
+        sum_a = sum_b = sum_c = sum_d = highest = np.uint64(0)
+        for i in range(n):
+            w, x, y, z = row_a[i], row_b[i], row_c[i], row_d[i]
+            highest = max(highest, w, x, y, z)  # as integers, negatives and NaN are the largest
+            w, x, y, z = _leading(w), _leading(x), _leading(y), _leading(z)
+            sum_a, sum_b = sum_a + w * salt[i], sum_b + x * salt[i]
+            sum_c, sum_d = sum_c + y * salt[i], sum_d + z * salt[i]
+            down[i] += w * salt_a + x * salt_b + y * salt_c + z * salt_d
+        across[a], across[b], across[c], across[d] = sum_a, sum_b, sum_c, sum_d
+        suspect[a : a + 4] = highest > largest
+        share_b, share_c, share_d = 1.0 * (b > a), 1.0 * (c > b), 1.0 * (d > c)
+        for i in range(np.uint64(n)):
+            sums[i] += (dist[a, i] + share_b * dist[b, i]) + (
+                share_c * dist[c, i] + share_d * dist[d, i]
+            )
+    for index in range(n):
         suspect[index] |= across[index] != down[index]
     return suspect, sums
+
+
+@kernel
+def _leading(bits: np.uint64) -> np.uint64:
+    return (bits + np.uint64(1 << 27)) >> np.uint64(28)

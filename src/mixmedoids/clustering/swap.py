@@ -30,6 +30,8 @@ def build(matrix: Matrix, k: int) -> np.ndarray:
         to_medoid = np.ascontiguousarray(matrix.by_candidate[medoids[step]])
         where, band, fresh_total = _take_addition(added, near, to_medoid, fresh_total)
         add_bands(added, matrix.values, where, band)
+    if k > 1:
+        matrix.last_build = medoids.copy(), added[0], near, fresh_total
     return medoids
 
 
@@ -41,6 +43,9 @@ def swap(matrix: Matrix, medoids: np.ndarray, max_iter: int | None) -> tuple[np.
     sums = np.zeros((k + 1, matrix.values.shape[1]))  # `removal`, then `added` as the last row
     ranked, gaps = np.zeros((n, 2), np.int64), np.zeros((n, 2))
     slot, fresh_total, last_total, swaps = -1, np.inf, np.inf, 0
+    if matrix.last_build and np.array_equal(matrix.last_build[0], medoids):
+        # BUILD's sums lack only its last medoid, so correcting them saves a pass.
+        _, sums[k], gaps.T[:], fresh_total = matrix.last_build
     while swaps != max_iter:
         where, band, total, fresh_total = _take_swap(
             sums, ranked, gaps, to_medoids, slot, fresh_total
@@ -59,6 +64,7 @@ def swap(matrix: Matrix, medoids: np.ndarray, max_iter: int | None) -> tuple[np.
 @kernel
 def _best_addition(added: np.ndarray, medoids: np.ndarray, tie_rtol: float) -> int:
     """Return the candidate with the least total that is no medoid; the first on a tie."""
+    added = added.copy()
     for medoid in medoids:
         added[medoid] = np.inf
     least, largest = np.inf, 0.0
@@ -125,7 +131,8 @@ def _take_swap(
     if afresh:
         sums[:] = 0.0
         old[:] = 0.0
-    sums[slot] = 0.0  # cheaper to rebuild than to correct
+    if slot >= 0:
+        sums[slot] = 0.0  # cheaper to rebuild than to correct
     where, band = np.empty((3 * n, 2), np.int64), np.empty((3 * n, 2))
     count = 0
     for row in range(n):

@@ -107,6 +107,8 @@ def data_rows(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     filled = pd.DataFrame({name: cells.str.strip() != "" for name, cells in frame.items()})
     names = [name for name in frame if not name.startswith("Unnamed: ") or filled[name].any()]
     has_data = filled.any(axis=1)
+    if len(frame) and {cell.strip() for cell in frame.iloc[0]} == {"", "-"}:
+        has_data.iloc[0] = False  # a row of units, with none to give
     notes = frame.iloc[:, 0][_notes(filled[names], has_data)]
     has_data[notes.index] = False
     frame = frame[names] if has_data.all() else frame.loc[has_data, names]
