@@ -29,7 +29,7 @@ reference: replication
 	rm results/reference/*run_times.csv
 
 lock: .venv/installed-test
-	$(LOCK) --extra test --extra slurm --output-file requirements-test.txt
+	$(LOCK) --extra test --output-file requirements-test.txt
 	$(LOCK) --constraint requirements-test.txt --output-file requirements.txt
 
 .venv/installed: requirements.txt pyproject.toml

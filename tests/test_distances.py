@@ -81,6 +81,13 @@ def test_two_tables_give_a_block_of_the_joint_matrix(metric):
     assert_array_equal(block, distances(MIXED40, metric)[:25, 25:])
 
 
+def test_cooccurrence_of_many_levels():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({f"c{size}": rng.integers(size, size=150) for size in (3, 30, 4)})
+    frame = frame.mask(rng.random(frame.shape) < 0.05)
+    assert_allclose(distances(frame, "marweco"), naive.distances(frame, "marweco"))
+
+
 def test_threads_change_no_bit():
     frame = random_table(3, 2100, 0.05)
     with limited_threads(1):

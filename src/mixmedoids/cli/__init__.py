@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only once it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -23,6 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Arrow's own allocator reserves a gigabyte of addresses, which counts against a memory limit.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as do idle threads
+    gc.set_threshold(200_000)  # most of a small run is imports, which make no garbage
     # As an exception, a request to stop still removes partial output.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
@@ -43,5 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     finally:
         signal.signal(signal.SIGTERM, before)
+        if argv is None:
+            gc.freeze()  # the process is about to end, and need not tidy up
     print(f"error: {problem}", file=sys.stderr)
     return 2

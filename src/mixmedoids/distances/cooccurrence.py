@@ -61,8 +61,9 @@ def _add_variation(table: np.ndarray, counts: np.ndarray, transposed: bool, shar
     for u in range(levels):
         gaps[:] = 0.0
         for other in range(others):
-            for v in range(levels):
+            for v in range(u):
                 gaps[v] += abs(given[other, u] - given[other, v])
-        for v in range(levels):
-            unknown = u != v and (sizes[u] == 0.0 or sizes[v] == 0.0)
+        for v in range(u):
+            unknown = sizes[u] == 0.0 or sizes[v] == 0.0
             table[u * levels + v] += share * (1.0 if unknown else 0.5 * gaps[v])
+            table[v * levels + u] = table[u * levels + v]

@@ -13,6 +13,7 @@ from mixmedoids.compiled import kernel
 MANHATTAN, SQUARED, EUCLIDEAN, CANBERRA = range(4)  # the order of gdf.NUMERIC_PARTS
 MISSING = -1  # as in table.columns
 CACHED_CELLS = 65_536  # how many cells of the table stay in cache while all rows pass over them
+SPREAD_LEVELS = 24
 Triple = tuple[float, float, float]
 
 
@@ -66,7 +67,9 @@ def fill_distances(
 ) -> None:
     """Write the distances of rows box[0]:box[1] of `left` to rows box[2]:box[3] of `right`."""
     top, bottom, begin, end = box
-    slots, prints = terms.lookup_levels.sum(), right.fingerprints
+    has_lookups, slots, prints = terms.lookup_levels.sum() > 0, 0, right.fingerprints
+    for levels in terms.lookup_levels:
+        slots += levels * (levels <= SPREAD_LEVELS)
     counted, ends_run = _runs(terms.discrete_weight, terms.lookup_levels)
     width = max(256, CACHED_CELLS // (len(right.numeric) + len(right.codes) // 2 + slots + 1))
     for start in range(begin, end, width):
@@ -80,7 +83,7 @@ def fill_distances(
             if not terms.square_discrete:
                 _add_numeric(total, left, row, right.numeric, terms, tile)
             _add_mismatches(total, left.codes, row, right.codes, terms, tile, counted, ends_run)
-            if slots:
+            if has_lookups:
                 _add_lookups(total, left.codes, row, right.codes, terms, tile)
             if terms.square_discrete:
                 for i in range(first, last):
@@ -188,7 +191,7 @@ def _add_lookups(
     terms: Terms,
     tile: _Tile,
 ) -> None:
-    """A level's terms are looked up once; later rows add them as a vector."""
+    """With few levels, each one's terms are looked up once; later rows add them as a vector."""
     first, last, spread, slot, offset = tile.first, tile.last, tile.spread, 0, 0
     for column in range(len(codes)):
         code, levels = left_codes[column, row], terms.lookup_levels[column]
@@ -196,6 +199,12 @@ def _add_lookups(
         if levels and code < 0:
             for i in range(first, last):
                 total[i] += missing if (code == MISSING) | (codes[column, i] == MISSING) else weight
+        elif levels > SPREAD_LEVELS:
+            own = terms.lookup[offset + code * levels :]
+            for i in range(first, last):
+                other = codes[column, i]
+                term = missing if other == MISSING else weight
+                total[i] += own[np.uint32(other)] if other >= 0 else term
         elif levels:
             level = np.uint64(slot + code)
             if not tile.is_spread[level]:
@@ -207,7 +216,7 @@ def _add_lookups(
                         spread[level, i] = terms.lookup[offset + code * levels + other]
             for i in range(last - first):
                 total[first + i] += spread[level, i]
-        slot, offset = slot + levels, offset + levels * levels
+        slot, offset = slot + levels * (levels <= SPREAD_LEVELS), offset + levels * levels
 
 
 @kernel

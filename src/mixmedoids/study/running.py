@@ -1,5 +1,6 @@
 """What surrounds a job: its log, its short errors, and the stamp of its outputs."""
 
+import gc
 import json
 import shutil
 import sys
@@ -59,6 +60,7 @@ def job(snakemake: Any) -> Iterator[dict[str, Any]]:
         sys.exit(f"{FAILURE}{error}")
     if stamp:
         Path(stamp).touch()
+    gc.freeze()  # the process is about to end, and need not tidy up
 
 
 def after_failure(output: str, stamps: dict[str, str], since: float) -> str:
