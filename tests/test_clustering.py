@@ -28,7 +28,8 @@ def case(seed, n=None):
 def test_pam_takes_the_naive_steps(seed):
     dist, _, ks = case(seed)
     for k in ks:
-        assert build(matrix := Matrix(dist), k).tolist() == naive.build(dist, k)
+        matrix = Matrix(dist)
+        assert build(matrix, k).tolist() == naive.build(dist, k)
         for start in (naive.build(dist, k), starts.random(Matrix(dist), min(k, 6), 1, seed)[0]):
             expected = naive.swap(dist, start)
             for state in (matrix, Matrix(dist)):  # with and without the sums that BUILD left
