@@ -6,7 +6,7 @@ from pathlib import Path
 if (source := Path(workflow.basedir) / "src").is_dir():
     sys.path.insert(0, str(source))
     paths = [str(source), os.environ.get("PYTHONPATH")]
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, paths)))
 
 
 include: "workflow/rules/common.smk"
