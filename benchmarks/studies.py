@@ -14,9 +14,9 @@ from mixmedoids import generate_clusters
 from mixmedoids.bundle import PAPERS_CONFIG
 from mixmedoids.clustering.matrix import Matrix
 from mixmedoids.clustering.methods import cluster
-from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import METRICS
-from mixmedoids.distances.pairwise import distance_matrix, points_of
+from mixmedoids.distances.metrics import fit_distance
+from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.study.config import read_config
 from mixmedoids.study.entries import method_of
 from mixmedoids.study.grid import experiments_of
@@ -57,7 +57,8 @@ def _ours(work, names, methods):
     for frame, k, subsets in work:
         table = infer_table(frame)
         for name in names:
-            points = points_of(table, terms := fit_terms(table, METRICS[name]))
+            distance = fit_distance(table, METRICS[name], 1, 0)
+            terms, points = distance.terms, distance.points(table)
             for rows in subsets:
                 dist = distance_matrix(terms, points.take(rows))
                 totals.append([cluster(Matrix(dist), k, method).total for method in methods])

@@ -24,11 +24,12 @@ from mixmedoids.clustering.methods import (
     cluster,
     resolve_method,
 )
-from mixmedoids.distances.gdf import Gdf, resolve_gdf
+from mixmedoids.distances.gdf import Gdf
+from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.distances.pairwise import warn_of_identifiers
 from mixmedoids.errors import InputError, Notice, check_count, quoted
 from mixmedoids.machine import limited_threads, threads_for
-from mixmedoids.model.fitting import MAX_EXACT_ROWS, Problem
+from mixmedoids.model.fitting import MAX_EXACT_ROWS, problem_of
 from mixmedoids.model.prediction import MatrixModel, TableModel
 from mixmedoids.model.storage import PARAMETERS, Saved, load_model, save_model
 from mixmedoids.table.encoding import as_frame
@@ -43,9 +44,9 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
     Parameters
     ----------
     n_clusters : the number of clusters; none is ever empty.
-    metric : a name, a `Gdf`, or "precomputed".
+    metric : "learned" from the table's own groups, another name, a `Gdf`, or "precomputed".
     method : a name or a `Method`.
-    random_state : seeds the methods that draw, and the large-table method.
+    random_state : seeds the learned distance, the methods that draw, and the large-table method.
     init : the name of a start, row positions of the first medoids, or a function.
     n_init, max_iter : replace the method's restarts and its limit on swaps or rounds.
     weights : {column: weight}; other columns weigh 1.
@@ -58,13 +59,13 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
     labels_, medoid_indices_, inertia_, n_iter_ : clusters, medoid positions, total distance, steps.
     medoids_ : the medoid rows, as they were given.
     column_types_, left_out_ : each used column's type, and each other column's reason.
-    is_exact_ : False if the large-table method ran.
+    is_exact_ : False if the medoids were found without the whole matrix.
     """
 
     def __init__(
         self,
         n_clusters: int = 8,
-        metric: str | Gdf = "gower",
+        metric: str | Gdf = LEARNED,
         method: str | Method = "pam",
         random_state: Any = 0,
         *,
@@ -110,14 +111,15 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                 model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
                 self.__dict__.pop("medoids_", None)
             else:
-                gdf, frame = resolve_gdf(self.metric, self.weights), as_frame(X)
-                method = self._method(len(frame))
-                problem = Problem(infer_table(frame, self.column_types), gdf, self.max_exact_rows)
-                warn_of_identifiers(problem.table)
-                if not (is_exact := problem.is_exact):
-                    warnings.warn(problem.notice, Notice, stacklevel=2)
-                found = problem.fit(k, method, seed)
-                model, names = problem.model(found.medoids), list(frame.columns)
+                metric, frame = resolve_metric(self.metric, self.weights), as_frame(X)
+                method, table = self._method(len(frame)), infer_table(frame, self.column_types)
+                problem = problem_of(table, metric, self.max_exact_rows, seed)
+                warn_of_identifiers(table)
+                fit = problem.fit(k, method)
+                if fit.notice:
+                    warnings.warn(fit.notice, Notice, stacklevel=2)
+                found, is_exact = fit.clustering, fit.is_exact
+                model, names = fit.model, list(frame.columns)
                 self.medoids_ = frame.iloc[found.medoids]
         self.labels_, self.n_iter_, self.is_exact_ = (
             found.labels,
@@ -174,7 +176,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
             return getattr(model, compute)(rows)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Return each row's nearest medoid, under the ranges and co-occurrences of the fit."""
+        """Return each row's nearest medoid, under the distance of the fit."""
         return self._new_rows(X, "nearest")[0]
 
     def transform(self, X: Any) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Compare numbers of clusters and distances by silhouette and by stability."""
+"""Choose the number of clusters and the distance."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,125 +6,141 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mixmedoids.clustering.matrix import Matrix, nearest_medoids
-from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
+from mixmedoids.analysis.candidates import Candidate, gdf_candidate, learned_candidate
+from mixmedoids.analysis.evidence import Survey
+from mixmedoids.analysis.structure import Structure, judge_structure, narrowed
+from mixmedoids.clustering.methods import Method, TooFewRowsError
 from mixmedoids.clustering.ties import first_least
-from mixmedoids.distances.gdf import Gdf
-from mixmedoids.distances.kernel import Points
-from mixmedoids.distances.pairwise import distance_matrix
-from mixmedoids.model.fitting import Problem, Progress
-from mixmedoids.model.prediction import TableModel
-from mixmedoids.scores import ari, contingency, silhouettes
+from mixmedoids.distances.learned.distance import Learner
+from mixmedoids.distances.learned.exact import one_blas_thread
+from mixmedoids.distances.metrics import LEARNED, Learned, Metric
+from mixmedoids.model.fitting import GdfProblem, LearnedProblem, Progress
+from mixmedoids.scores import ari, contingency
 from mixmedoids.table.columns import Table
 
-SAMPLE_ROWS = 2000
-SUBSAMPLES = 20
-SUBSAMPLE_SHARE = 0.8
+SAME_GROUPS = 0.6  # an adjusted Rand index
+MEASURES = ("silhouette", "stability", "smallest cluster", "total distance")
 
 
 @dataclass(frozen=True)
-class Candidate:
-    metric: str
-    clustering: Clustering
-    model: TableModel
-    notice: str  # empty unless the large-table method ran
-    silhouette_rows: np.ndarray
-    silhouettes: np.ndarray
-    sample: np.ndarray  # random rows, in random order
-    sample_points: Points
-    medoid_points: Points
-    relabelled: np.ndarray  # the sample's labels under each subsample's medoids
-
-    @property
-    def k(self) -> int:
-        return len(self.clustering.medoids)
-
-    @property
-    def silhouette(self) -> float:
-        return float(self.silhouettes.mean())
-
-    @property
-    def stability(self) -> float:
-        labels = self.clustering.labels[self.sample]
-        return float(np.mean([ari(contingency(labels, again)) for again in self.relabelled]))
+class Request:
+    ks: Sequence[int] | None  # ascending; None leaves the range open
+    metrics: Mapping[str, Metric]
+    method: Method
+    seed: int
+    max_exact_rows: int | None
 
 
-def choose(
+@dataclass(frozen=True)
+class Choice:
+    chosen: Candidate
+    comparison: pd.DataFrame
+    ks: Sequence[int]
+    by_evidence: bool  # else k was chosen by silhouette
+    structure: Structure
+    judged: Survey  # that which the structure was judged on
+    follows_groups: bool  # the clusters are much like the learned groups of the same number
+
+
+def choose(table: Table, request: Request, progress: Progress) -> Choice:
+    """Take a k for each metric, and then the most stable of those that say something new."""
+    weighed_as = request.metrics.get(LEARNED) or next(iter(request.metrics.values()))
+    survey = Survey(Learner(table, weighed_as.weights, request.seed))
+    ks = request.ks or survey.usual_range()
+    with one_blas_thread():
+        finalists: list[Candidate] = []
+        measures: dict[tuple[str, int], dict[str, object]] = {}
+        for name, metric in request.metrics.items():
+            candidates = _candidates(table, name, metric, ks, survey, request, progress)
+            measures |= {(name, found.k): _measures(found) for found in candidates}
+            # Silhouettes do not compare across distances: squaring one raises them.
+            finalists.append(candidates[first_least(-np.array([c.silhouette for c in candidates]))])
+        progress("comparing with tables that have no groups")
+        judged = narrowed(table, survey)
+        k = judged.best_k(judged.usual_range())
+        structure = judge_structure(judged, k, len(survey.learner.names))
+        chosen = _winner(finalists, survey, structure)
+        by_evidence = _is_by_evidence(request.metrics[chosen.metric], request)
+        comparison = _comparison(request, ks, survey, measures, chosen)
+        follows = structure.verdict == "groups" and _follows_groups(chosen, survey)
+    return Choice(chosen, comparison, ks, by_evidence, structure, judged, follows)
+
+
+def _is_by_evidence(metric: Metric, request: Request) -> bool:
+    return request.ks is None or isinstance(metric, Learned)
+
+
+def _candidates(
     table: Table,
+    name: str,
+    metric: Metric,
     ks: Sequence[int],
-    gdfs: Mapping[str, Gdf],
-    method: Method,
-    seed: int,
-    max_exact_rows: int | None,
+    survey: Survey,
+    request: Request,
     progress: Progress,
-) -> tuple[Candidate, pd.DataFrame]:
-    """Take each distance's k by silhouette, and then the most stable of those.
+) -> list[Candidate]:
+    """Cluster with the k that has the best evidence, or else with each k."""
+    if _is_by_evidence(metric, request):
+        if (distinct := survey.distinct_rows(ks[-1])) < ks[-1]:
+            raise TooFewRowsError(ks[-1], distinct)
+        progress("weighing the evidence for each k")
+        ks = [survey.best_k(ks)]
+    if isinstance(metric, Learned):
+        progress(f"{name}, k={ks[0]}")
+        learned = LearnedProblem(table, survey.learner, request.max_exact_rows)
+        return [learned_candidate(name, learned.fit(ks[0], request.method, progress), survey)]
+    problem, candidates = GdfProblem(table, metric, request.max_exact_rows, request.seed), []
+    for k in reversed(ks):  # a k that is too large fails first
+        progress(f"{name}, k={k}")
+        fit = problem.fit(k, request.method, progress)
+        candidates.append(gdf_candidate(name, fit, problem, request.method, survey, ks[-1]))
+    return candidates[::-1]
 
-    Silhouettes do not compare across distances: squaring one raises them on the same clusters.
+
+def _winner(finalists: list[Candidate], survey: Survey, structure: Structure) -> Candidate:
+    """A copy of a column is perfectly stable, so its stability counts for nothing.
+
+    It competes only if the table's groups are just that copy.
     """
-    rows, finalists = [], []
-    for metric, gdf in gdfs.items():
-        problem = Problem(table, gdf, max_exact_rows)
-        judge, best = _Judge(problem, method, seed, max(ks)), None
-        for k in sorted(ks, reverse=True):  # a k that is too large fails first
-            progress(f"{metric}, k={k}")
-            found = judge.candidate(metric, problem.fit(k, method, seed, progress))
-            smallest = int(np.bincount(found.clustering.labels).min())
-            rows.append(
-                [metric, k, found.silhouette, found.stability, smallest, found.clustering.total]
-            )
-            best = (
-                found
-                if best is None or first_least(-np.array([found.silhouette, best.silhouette])) == 0
-                else best
-            )
-        rows[-len(ks) :] = reversed(rows[-len(ks) :])
-        finalists += [best] if best else []
-        del problem, judge  # before the next matrix is made
-    chosen = finalists[first_least(-np.array([found.stability for found in finalists]))]
-    columns = ["metric", "k", "silhouette", "stability", "smallest cluster", "total distance"]
-    comparison = pd.DataFrame(rows, columns=columns)
-    comparison["chosen"] = (comparison["metric"] == chosen.metric) & (comparison["k"] == chosen.k)
-    return chosen, comparison
+    worthy = [
+        found
+        for found in finalists
+        if not found.only_restates
+        or (structure.verdict == "groups" and _follows_groups(found, survey))
+    ]
+    if not worthy:
+        return finalists[first_least(-np.array([_likeness(found, survey) for found in finalists]))]
+    return worthy[first_least(-np.array([found.stability for found in worthy]))]
 
 
-class _Judge:
-    def __init__(self, problem: Problem, method: Method, seed: int, largest_k: int) -> None:
-        self.problem, self.method, self.seed = problem, method, seed
-        rng, n = np.random.default_rng(seed), len(problem.table)
-        self.sample = rng.choice(n, min(n, max(SAMPLE_ROWS, 3 * largest_k)), replace=False)
-        self.points = problem.points.take(self.sample)
-        size = int(np.ceil(SUBSAMPLE_SHARE * len(self.sample)))
-        self.subsamples = [rng.permutation(len(self.sample))[:size] for _ in range(SUBSAMPLES)]
+def _likeness(found: Candidate, survey: Survey) -> float:
+    groups = survey.fit(found.k).memberships.argmax(axis=0)
+    return ari(contingency(groups, found.clustering.labels[survey.rows]))
 
-    def candidate(self, metric: str, found: Clustering) -> Candidate:
-        problem = self.problem
-        if problem.is_exact:
-            rows, dist = np.arange(len(found.labels)), problem.matrix.values
-        else:
-            rows, dist = self.sample, distance_matrix(problem.terms, self.points)
-        relabelled = [
-            self._relabel(part, len(found.medoids), run) for run, part in enumerate(self.subsamples)
-        ]
-        return Candidate(
-            metric,
-            found,
-            problem.model(found.medoids),
-            "" if problem.is_exact else problem.notice,
-            rows,
-            silhouettes(dist, found.labels[rows]),
-            self.sample,
-            self.points,
-            problem.points.take(found.medoids),
-            np.array(relabelled),
-        )
 
-    def _relabel(self, part: np.ndarray, k: int, run: int) -> np.ndarray:
-        """Cluster a part of the sample, and label the whole sample by its medoids."""
-        terms, points = self.problem.terms, self.points.take(part)
-        matrix = Matrix(distance_matrix(terms, points))
-        try:
-            medoids = cluster(matrix, k, self.method, self.seed + 1 + run).medoids
-        except TooFewRowsError:
-            medoids = matrix.distinct(np.arange(len(part)))
-        return nearest_medoids(distance_matrix(terms, points.take(medoids), self.points))[0]
+def _follows_groups(found: Candidate, survey: Survey) -> bool:
+    return found.metric == LEARNED or _likeness(found, survey) > SAME_GROUPS
+
+
+def _measures(found: Candidate) -> dict[str, object]:
+    smallest = int(np.bincount(found.clustering.labels).min())
+    values = found.silhouette, found.stability, smallest, found.clustering.total
+    columns = found.restated.columns if found.restated and found.only_restates else ()
+    return dict(zip(MEASURES, values, strict=True)) | {"restates": ", ".join(map(str, columns))}
+
+
+def _comparison(
+    request: Request,
+    ks: Sequence[int],
+    survey: Survey,
+    measures: Mapping[tuple[str, int], dict[str, object]],
+    chosen: Candidate,
+) -> pd.DataFrame:
+    rows = []
+    for name, metric in request.metrics.items():
+        for k in ks:
+            row = {"metric": name, "k": k, "restates": ""} | measures.get((name, k), {})
+            if _is_by_evidence(metric, request):
+                row["evidence"] = survey.evidence(k)
+            rows.append(row | {"chosen": (name, k) == (chosen.metric, chosen.k)})
+    return pd.DataFrame(rows, columns=["metric", "k", *MEASURES, "evidence", "restates", "chosen"])

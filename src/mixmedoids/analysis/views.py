@@ -4,11 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixmedoids.analysis.choice import Candidate
-from mixmedoids.distances.kernel import Points
+from mixmedoids.analysis.candidates import Candidate
+from mixmedoids.analysis.choice import Choice
+from mixmedoids.distances.learned.axes import centred, shared_axes
+from mixmedoids.distances.learned.sample import Sample
 from mixmedoids.distances.pairwise import distance_matrix
+from mixmedoids.table.columns import Table
 
 DRAWN_ROWS = 600
+FAVOUR_OF_NUMBERS = 0.3  # an axis that no columns share had better show a number than a label
 
 
 class Map(NamedTuple):
@@ -18,10 +22,10 @@ class Map(NamedTuple):
     share: float  # of the positive eigenvalues, in these two dimensions
 
 
-def classical_scaling(found: Candidate) -> Map:
+def classical_scaling(table: Table, found: Candidate) -> Map:
     rows = found.sample[:DRAWN_ROWS]
-    parts = zip(found.medoid_points, found.sample_points.take(np.arange(len(rows))), strict=True)
-    dist = distance_matrix(found.model.terms, Points(*(np.hstack(pair) for pair in parts)))
+    distance, drawn = found.model.distance, np.concatenate([found.clustering.medoids, rows])
+    dist = distance_matrix(distance.terms, distance.points(table.take(drawn)))
     scale = dist.max() or 1.0
     inner = -0.5 * (dist / scale) ** 2
     inner -= inner.mean(axis=0)
@@ -32,6 +36,28 @@ def classical_scaling(found: Candidate) -> Map:
     places = scale * vectors * np.sqrt(values[:2])
     share = float(values[:2].sum() / values.sum()) if values.any() else 1.0
     return Map(places[found.k :], found.clustering.labels[rows], places[: found.k], share)
+
+
+def paired_maps(choice: Choice) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Return the places and clusters of the table's rows, and those of a look-alike's.
+
+    The places owe nothing to the clusters. Under the learned distance, noise would look tidy too.
+    """
+    structure, learner = choice.structure, choice.judged.learner
+    labels = choice.chosen.clustering.labels[choice.judged.rows]
+    others = learner.fit(choice.chosen.k, structure.lookalike).memberships.argmax(axis=0)
+    return [
+        (_places(sample)[:DRAWN_ROWS], clusters[:DRAWN_ROWS])
+        for sample, clusters in ((structure.sample, labels), (structure.lookalike, others))
+    ]
+
+
+def _places(sample: Sample) -> np.ndarray:
+    places = np.zeros((len(sample), 2))
+    if len(sample.weights):
+        axes = shared_axes(sample, *centred(sample), 2, FAVOUR_OF_NUMBERS)[::-1]
+        places[:, : len(axes)] = axes.T
+    return places * np.where((places**3).sum(axis=0) < 0, -1, 1)
 
 
 def consensus(found: Candidate) -> tuple[np.ndarray, np.ndarray]:

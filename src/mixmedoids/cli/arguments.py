@@ -63,8 +63,10 @@ def _is_ours(words: list[str], index: int) -> bool:
 def _cluster_options(parser: ArgumentParser) -> None:
     _file_options(parser)
     add = parser.add_argument
-    add("-k", type=_counts, required=True, help="clusters: 4, or 2-10 or 3,5 to compare")
-    add("--metric", action="extend", nargs="+", metavar="NAME", help="one or more (default: gower)")
+    add("-k", type=_counts, help="clusters: 4, or 2-20 or 3,5 to compare (default: 2-10)")
+    add(
+        "--metric", action="extend", nargs="+", metavar="NAME", help="one or more; default: learned"
+    )
     add("--method", default="pam", metavar="NAME", help="default: pam; see `mixmedoids list`")
     add("--seed", type=int, default=0, help="default: 0")
     add(

@@ -7,6 +7,7 @@ from mixmedoids.clustering.methods import METHODS, REFINEMENTS, SEARCHES, search
 from mixmedoids.clustering.starts import STARTS
 from mixmedoids.datasets.catalogue import CATALOGUE
 from mixmedoids.distances import gdf
+from mixmedoids.distances.metrics import LEARNED
 from mixmedoids.study.grid import SCORE_NAMES
 
 
@@ -16,7 +17,10 @@ def list_command(arguments: Namespace) -> None:
         params = ", ".join(f"{key}: {value}" for key, value in search_defaults(name).items())
         starts[name] = f"The search of method {name}; params {{{params}}}."
     groups = {
-        "Distances": {name: _formula(settings) for name, settings in gdf.METRICS.items()},
+        "Distances": {
+            LEARNED: "learned from the table's own groups; the default outside studies",
+            **{name: _formula(settings) for name, settings in gdf.METRICS.items()},
+        },
         "Parts of your own GDF": {
             "numeric": ", ".join(gdf.NUMERIC_PARTS),
             "scale": ", ".join(gdf.SCALES),

@@ -13,14 +13,14 @@ import pandas as pd
 from mixmedoids.cli.arguments import TYPE_OPTIONS
 from mixmedoids.cli.destination import check_destination, destination
 from mixmedoids.clustering.methods import resolve_method
-from mixmedoids.distances.gdf import resolve_gdf
+from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.errors import InputError, printable, quoted
 from mixmedoids.machine import limited_threads, threads_for
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress
 from mixmedoids.model.prediction import TableModel
 from mixmedoids.model.storage import load_model
 from mixmedoids.output import write_csv
-from mixmedoids.report.exploration import explore
+from mixmedoids.report.exploration import explore, for_reading
 from mixmedoids.report.sheets import shown
 from mixmedoids.table.encoding import find_column
 from mixmedoids.table.reading import OPTIONS, read_table
@@ -32,11 +32,11 @@ QUIET_SECONDS = 2
 
 def cluster_command(arguments: Namespace) -> None:
     metrics = [
-        name.strip().lower() for text in arguments.metric or ["gower"] for name in text.split(",")
+        name.strip().lower() for text in arguments.metric or [LEARNED] for name in text.split(",")
     ]
     method, limit = arguments.method.lower(), arguments.max_exact_rows
     for metric in metrics:  # before a long read
-        resolve_gdf(metric)
+        resolve_metric(metric)
     resolve_method(method)
     check_destination(arguments.out, FILES, [arguments.file], arguments.overwrite)
     with _opened(arguments) as (frame, progress):
@@ -61,12 +61,10 @@ def cluster_command(arguments: Namespace) -> None:
         )
     _print_table(found.columns)
     if len(found.comparison) > 1:
-        _print_table(
-            found.comparison.assign(chosen=np.where(found.comparison["chosen"], "yes", ""))
-        )
+        _print_table(for_reading(found.comparison))
     if found.notice:
         print(found.notice)
-    print(f"{found!r}.\nWrote {', '.join(FILES)} to {arguments.out}.")
+    print(f"{found!r}\nStructure: {found.structure}.\nWrote {', '.join(FILES)} to {arguments.out}.")
 
 
 def predict_command(arguments: Namespace) -> None:

@@ -47,7 +47,8 @@ class Method:
             _check_params(self.start, self.params)
 
 
-class GivenStart(NamedTuple):
+@dataclass(frozen=True)
+class GivenStart:
     """A start at rows that the caller chose."""
 
     rows: np.ndarray

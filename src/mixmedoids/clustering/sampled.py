@@ -40,6 +40,30 @@ def label_rows(terms: Terms, medoids: Points, points: Points) -> tuple[np.ndarra
     return labels, distances
 
 
+def cluster_rows(
+    terms: Terms, points: Points, rows: np.ndarray, k: int, method: Method, seed: int
+) -> Clustering:
+    """Cluster a sample, enlarged if it has too few distinct rows. Medoids count among all rows."""
+    matrix = Matrix(distance_matrix(terms, points.take(rows)))
+    distinct = rows[matrix.distinct(np.arange(len(rows)), k)]
+    if len(distinct) < k:
+        rows = np.union1d(rows, _spread_out(terms, points, distinct, k))
+        matrix = Matrix(distance_matrix(terms, points.take(rows)))
+    found = cluster(matrix, k, method, seed)
+    return found._replace(medoids=rows[found.medoids])
+
+
+def _spread_out(terms: Terms, points: Points, rows: np.ndarray, k: int) -> np.ndarray:
+    """Add the farthest row until there are k."""
+    gaps = label_rows(terms, points.take(rows), points)[1]
+    while len(rows) < k:
+        if not gaps.any():
+            raise TooFewRowsError(k, len(rows))
+        rows = np.append(rows, first_least(-gaps))
+        gaps = np.minimum(gaps, label_rows(terms, points.take(rows[-1:]), points)[1])
+    return rows
+
+
 def cluster_sampled(
     terms: Terms,
     points: Points,
@@ -56,7 +80,9 @@ def cluster_sampled(
     search = _Search(terms, points, k, np.random.default_rng(seed))
     progress("clustering samples")
     if isinstance(method.start, GivenStart):
-        drafts = [search.labelled(search.spread_out(search.distinct(method.start.rows)))]
+        drafts = [
+            search.labelled(_spread_out(terms, points, search.distinct(method.start.rows), k))
+        ]
     else:
         drafts = [search.draft(method) for _ in range(SAMPLES)]
     best = min(drafts, key=lambda draft: draft.total)
@@ -96,31 +122,13 @@ class _Search:
         return _Found(medoids, labels, gaps, float(gaps.sum()))
 
     def draft(self, method: Method) -> _Found:
-        """Cluster a sample, enlarged if it misses too many of the distinct rows."""
         rows = self.some(self.points.size, max(SAMPLE_ROWS, 5 * self.k))
-        matrix = Matrix(distance_matrix(self.terms, self.points.take(rows)))
-        distinct = rows[matrix.distinct(np.arange(len(rows)), self.k)]
-        if len(distinct) < self.k:
-            rows = np.union1d(rows, self.spread_out(distinct))
-            matrix = Matrix(distance_matrix(self.terms, self.points.take(rows)))
-        return self.labelled(
-            rows[cluster(matrix, self.k, method, int(self.rng.integers(2**62))).medoids]
-        )
+        seed = int(self.rng.integers(2**62))
+        found = cluster_rows(self.terms, self.points, rows, self.k, method, seed)
+        return self.labelled(found.medoids)
 
     def distinct(self, rows: np.ndarray) -> np.ndarray:
         return rows[Matrix(self.between(rows, rows)).distinct(np.arange(len(rows)))]
-
-    def spread_out(self, rows: np.ndarray) -> np.ndarray:
-        """Add the farthest row until there are k."""
-        gaps = label_rows(self.terms, self.points.take(rows), self.points)[1]
-        while len(rows) < self.k:
-            if not gaps.any():
-                raise TooFewRowsError(self.k, len(rows))
-            rows = np.append(rows, first_least(-gaps))
-            gaps = np.minimum(
-                gaps, label_rows(self.terms, self.points.take(rows[-1:]), self.points)[1]
-            )
-        return rows
 
     def central_members(self, found: _Found, keep: int, rivals: int) -> np.ndarray:
         """Thin each cluster out by distance sums, against more members as fewer contend."""

@@ -1,5 +1,8 @@
 """Fit a GDF to a table: its ranges, variances and co-occurrences become the kernel's terms."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from mixmedoids.distances.cooccurrence import level_distances
@@ -13,7 +16,7 @@ from mixmedoids.table.encoding import find_column
 
 def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
     """With `for_new_rows`, complete columns too learn what an empty cell contributes."""
-    weights = column_weights(table, gdf)
+    weights = column_weights(table, gdf.weights)
     split = len(table.numeric_columns)
     has_gaps = np.isnan(table.numeric).any(axis=1)
     needs_sd = gdf.scale == "sd" or "mean_sd" in (gdf.alpha, gdf.beta, gdf.gamma)
@@ -75,11 +78,11 @@ def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
     )
 
 
-def column_weights(table: Table, gdf: Gdf) -> np.ndarray:
+def column_weights(table: Table, asked: Mapping[Any, float]) -> np.ndarray:
     names = [column.name for column in table.columns]
     given = {
         find_column(name, [*names, *table.left_out], "A weight is given for"): weight
-        for name, weight in gdf.weights.items()
+        for name, weight in asked.items()
     }
     for name, reason in table.left_out.items():
         if given.get(name):

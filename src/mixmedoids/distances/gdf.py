@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
@@ -46,12 +46,16 @@ class Gdf:
                 check_choice(name, weight, WEIGHT_RULES)
             else:
                 _check_weight(name, weight)
-        for column, weight in self.weights.items():
-            _check_weight(f"The weight of column {quoted(column)}", weight)
+        check_weights(self.weights)
         if self.pooled and self.numeric == "euclidean":
             raise InputError('pooled does not go with numeric "euclidean". Use "squared".')
         if not isinstance(self.omega, Real) or not 0 < self.omega <= 10:
             raise InputError(f"omega is {self.omega!r}. Use a number above 0 and up to 10.")
+
+
+def check_weights(weights: Mapping[Any, float]) -> None:
+    for column, weight in weights.items():
+        _check_weight(f"The weight of column {quoted(column)}", weight)
 
 
 def _check_weight(place: str, weight: Any) -> None:
@@ -72,15 +76,3 @@ METRICS = {
     "euclidean": Gdf("squared", omega=0.5),
     "manhattan": Gdf("manhattan"),
 }
-
-
-def resolve_gdf(metric: str | Gdf, weights: Mapping[Any, float] | None = None) -> Gdf:
-    """Return the settings that a name stands for, with further column weights."""
-    if not isinstance(metric, Gdf):
-        check_choice("metric", metric, METRICS)
-        metric = METRICS[metric]
-    if weights is None:
-        return metric
-    if not hasattr(weights, "keys"):
-        raise InputError(f"weights is {quoted(weights)}. Use a dict such as {{'age': 2}}.")
-    return replace(metric, weights={**metric.weights, **weights})

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixmedoids.distances.fitting import fit_terms
-from mixmedoids.distances.gdf import Gdf, resolve_gdf
+from mixmedoids.distances.gdf import Gdf
 from mixmedoids.distances.kernel import Points, Terms, fill_distances, mirror
-from mixmedoids.errors import InputError, Notice, quoted
+from mixmedoids.distances.metrics import Learned, fit_distance, resolve_metric
+from mixmedoids.errors import InputError, Notice, check_count, quoted
 from mixmedoids.machine import check_matrix_fits, in_slices
 from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import as_frame, find_column
@@ -28,21 +28,29 @@ def pairwise_distances(
     *,
     weights: Mapping[Any, float] | None = None,
     column_types: Mapping[Any, Any] | None = None,
+    k: int | None = None,
+    random_state: int = 0,
 ) -> np.ndarray:
     """Return the distances between the rows of X, or from the rows of X to those of Y.
 
     Ranges, variances and co-occurrences come from X and Y together. A row that is in both, under
-    the same index label, counts once.
+    the same index label, counts once. The metric "learned" needs `k`, the number of groups that it
+    is to part, and is seeded by `random_state`.
     """
-    gdf, frame = resolve_gdf(metric, weights), as_frame(X)
+    settings, frame = resolve_metric(metric, weights), as_frame(X)
+    if k is None and isinstance(settings, Learned):
+        raise InputError('The metric "learned" depends on the number of groups. Pass k, as in k=3.')
+    k = 1 if k is None else k
+    check_count("k", k)
+    check_count("random_state", random_state, 0)
     size, others = len(frame), None
     if Y is not None:
         frame, others = _stacked(frame, as_frame(Y))
     check_matrix_fits(size, size if others is None else len(others), "Pass fewer rows at a time.")
     table = infer_table(frame, column_types)
     warn_of_identifiers(table)
-    terms = fit_terms(table, gdf)
-    points = points_of(table, terms)
+    distance = fit_distance(table, settings, int(k), int(random_state))
+    terms, points = distance.terms, distance.points(table)
     if others is None:
         return distance_matrix(terms, points)
     return distance_matrix(terms, points.take(np.arange(size)), points.take(others))
@@ -78,21 +86,6 @@ def warn_of_identifiers(table: Table) -> None:
                 Notice,
                 stacklevel=3,
             )
-
-
-def points_of(table: Table, terms: Terms) -> Points:
-    """Mark rows with empty cells, so that identical ones stay at distance 0."""
-    gaps = table.incomplete_rows()
-    fingerprints = np.zeros(len(table), np.uint64)
-    if gaps.any():
-        numeric = table.numeric[:, gaps][terms.numeric_weight > 0]
-        codes = table.codes[:, gaps][terms.discrete_weight > 0]
-        cells = np.vstack([np.where(np.isnan(numeric), np.inf, numeric + 0.0), codes])
-        mixed = np.zeros(cells.shape[1], np.uint64)
-        for column in cells:
-            mixed = pd.util.hash_array(mixed ^ column.view(np.uint64)) + np.uint64(1)
-        fingerprints[gaps] = mixed | np.uint64(1)
-    return Points(table.numeric, table.codes, fingerprints)
 
 
 def distance_matrix(terms: Terms, left: Points, right: Points | None = None) -> np.ndarray:

@@ -1,22 +1,29 @@
 """Cluster a typed table: on its whole distance matrix or, past a size, without one."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from mixmedoids.clustering.centred import cluster_centred
 from mixmedoids.clustering.matrix import Matrix
-from mixmedoids.clustering.methods import Clustering, Method, cluster
-from mixmedoids.clustering.sampled import cluster_sampled
+from mixmedoids.clustering.methods import METHODS, Clustering, GivenStart, Method, cluster
+from mixmedoids.clustering.sampled import cluster_sampled, label_rows
 from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import Gdf
-from mixmedoids.distances.pairwise import distance_matrix, points_of
+from mixmedoids.distances.kernel import Points, Terms
+from mixmedoids.distances.learned.distance import MOST_COMPONENTS, Learner
+from mixmedoids.distances.metrics import Distance, GdfDistance, Learned, Metric
+from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.errors import InputError, check_count
 from mixmedoids.machine import check_matrix_fits
 from mixmedoids.model.prediction import TableModel
 from mixmedoids.table.columns import Table
 
 MAX_EXACT_ROWS = 10_000  # its matrix takes 0.8 GB
+SMALL_ROWS = 500  # up to here, PAM on the whole learned matrix is as quick as without it
+DRAFT_ROWS, DRAFT_ROWS_OF_A_GROUP = 120, 8
 Progress = Callable[[str], None]
 
 
@@ -24,40 +31,121 @@ def silent(step: str) -> None:
     """Report no progress."""
 
 
-class Problem:
-    """A table under one distance. Several fits share its matrix."""
+@dataclass(frozen=True)
+class TableFit:
+    clustering: Clustering
+    model: TableModel
+    is_exact: bool  # the method ran on the whole matrix
+    notice: str  # empty unless the table has more than max_exact_rows
 
-    def __init__(self, table: Table, gdf: Gdf, max_exact_rows: int | None) -> None:
+
+class Problem:
+    """A table under one metric. Fits with several k share what they can."""
+
+    def __init__(self, table: Table, max_exact_rows: int | None, seed: int) -> None:
         if max_exact_rows is not None:
             check_count("max_exact_rows", max_exact_rows, 0)
-        self.table = table
-        self.is_exact = max_exact_rows is None or len(table) <= max_exact_rows
-        if self.is_exact:
-            remedy = "Lower max_exact_rows (--max-exact-rows) to use the large-table method."
-            check_matrix_fits(len(table), len(table), remedy)
-        self.terms = fit_terms(table, gdf, for_new_rows=True)
-        self.points = points_of(table, self.terms)
+        self.table, self.max_exact_rows, self.seed = table, max_exact_rows, seed
+        self.is_large = max_exact_rows is not None and len(table) > max_exact_rows
+
+    def fit(self, k: int, method: Method, progress: Progress = silent) -> TableFit:
+        raise NotImplementedError
+
+    def _check_memory(self) -> None:
+        remedy = "Lower max_exact_rows (--max-exact-rows) to use the large-table method."
+        check_matrix_fits(len(self.table), len(self.table), remedy)
+
+    def _result(self, found: Clustering, distance: Distance, is_exact: bool, how: str) -> TableFit:
+        """`how` says what the large-table method does."""
+        if not np.isfinite(found.total):
+            raise InputError("The distances overflow. Rescale the columns, or lower the weights.")
+        notice = f"With {len(self.table):,} rows, the large-table method is used: {how}"
+        model = TableModel(found.medoids, self.table.take(found.medoids), distance)
+        return TableFit(found, model, is_exact, notice if self.is_large else "")
+
+
+class GdfProblem(Problem):
+    def __init__(self, table: Table, gdf: Gdf, max_exact_rows: int | None, seed: int) -> None:
+        super().__init__(table, max_exact_rows, seed)
+        if not self.is_large:
+            self._check_memory()
+        self.distance = GdfDistance(fit_terms(table, gdf, for_new_rows=True))
+        self.points = self.distance.points(table)
 
     @cached_property
     def matrix(self) -> Matrix:
-        return Matrix(distance_matrix(self.terms, self.points))
+        return Matrix(distance_matrix(self.distance.terms, self.points))
 
-    @property
-    def notice(self) -> str:
-        return (
-            f"With {len(self.table):,} rows, the large-table method is used: it labels every row, "
-            "but searches for medoids on samples. To hold the whole matrix "
+    def fit(self, k: int, method: Method, progress: Progress = silent) -> TableFit:
+        if self.is_large:
+            terms = self.distance.terms
+            found = cluster_sampled(terms, self.points, k, method, self.seed, progress)
+        else:
+            found = cluster(self.matrix, k, method, self.seed)
+        how = (
+            "it labels every row, but searches for medoids on samples. To hold the whole matrix "
             f"({8e-9 * len(self.table) ** 2:,.1f} GB), raise max_exact_rows (--max-exact-rows)."
         )
+        return self._result(found, self.distance, not self.is_large, how)
 
-    def fit(self, k: int, method: Method, seed: int, progress: Progress = silent) -> Clustering:
-        if self.is_exact:
-            found = cluster(self.matrix, k, method, seed)
-        else:
-            found = cluster_sampled(self.terms, self.points, k, method, seed, progress)
-        if not np.isfinite(found.total):
-            raise InputError("The distances overflow. Rescale the columns, or lower the weights.")
-        return found
 
-    def model(self, medoids: np.ndarray) -> TableModel:
-        return TableModel(medoids, self.table.take(medoids), self.terms)
+class LearnedProblem(Problem):
+    """All is done in the learner's order of the rows, and only the result is put back."""
+
+    def __init__(self, table: Table, learner: Learner, max_exact_rows: int | None) -> None:
+        super().__init__(table, max_exact_rows, learner.seed)
+        if max_exact_rows is None:
+            self._check_memory()
+        self.learner = learner
+
+    def fit(self, k: int, method: Method, progress: Progress = silent) -> TableFit:
+        learner, order = self.learner, self.learner.order
+        distance = learner.distance(k)
+        points = distance.points_of_cells(learner.numeric, learner.codes)
+        if isinstance(method.start, GivenStart):
+            method = replace(method, start=GivenStart(order.argsort()[method.start.rows]))
+        found, is_exact = self._cluster(distance.terms, points, k, method, progress)
+        if not isinstance(method.start, GivenStart):
+            found = _by_size(found, distance.terms, points)
+        labels = np.empty_like(found.labels)
+        labels[order] = found.labels
+        how = "it labels every row, but learns the distance on a sample and starts from one."
+        found = found._replace(medoids=order[found.medoids], labels=labels)
+        return self._result(found, distance, is_exact, how)
+
+    def _cluster(
+        self, terms: Terms, points: Points, k: int, method: Method, progress: Progress
+    ) -> tuple[Clustering, bool]:
+        needs_no_matrix = method == METHODS["pam"] and k <= MOST_COMPONENTS
+        spares_time = self.max_exact_rows is not None and points.size > SMALL_ROWS
+        if needs_no_matrix and (spares_time or self.is_large):
+            components = len(points.numeric) - len(self.learner.numeric)
+            sample = _draft_rows(points.numeric[:components, : len(self.learner.sample)])
+            return cluster_centred(terms, points, sample, k, method, self.seed), False
+        if self.is_large:
+            return cluster_sampled(terms, points, k, method, self.seed, progress), False
+        self._check_memory()
+        return cluster(Matrix(distance_matrix(terms, points)), k, method, self.seed), True
+
+
+def problem_of(table: Table, metric: Metric, max_exact_rows: int | None, seed: int) -> Problem:
+    if isinstance(metric, Learned):
+        return LearnedProblem(table, Learner(table, metric.weights, seed), max_exact_rows)
+    return GdfProblem(table, metric, max_exact_rows, seed)
+
+
+def _draft_rows(memberships: np.ndarray) -> np.ndarray:
+    """Return the first rows, and the first of each group, so that a rare one is among them."""
+    rows = [np.arange(min(DRAFT_ROWS, memberships.shape[1]))]
+    rows += [np.flatnonzero(chances > 0.5)[:DRAFT_ROWS_OF_A_GROUP] for chances in memberships]
+    return np.unique(np.concatenate(rows))
+
+
+def _by_size(found: Clustering, terms: Terms, points: Points) -> Clustering:
+    """Number the clusters from the largest down; equal ones by their medoids' cells."""
+    medoids = points.take(found.medoids)
+    numbers = medoids.numeric[terms.numeric_missing > 0]
+    ranked = np.lexsort((*medoids.codes[::-1], *numbers[::-1], -np.bincount(found.labels)))
+    # A row that is as near to two medoids goes to the first, so it must be labelled again.
+    labels, gaps = label_rows(terms, medoids.take(ranked), points)
+    return found._replace(medoids=found.medoids[ranked], labels=labels, total=float(gaps.sum()))

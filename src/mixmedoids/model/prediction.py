@@ -7,8 +7,9 @@ import numpy as np
 
 from mixmedoids.clustering.matrix import check_distances, float_matrix, nearest_medoids
 from mixmedoids.clustering.sampled import label_rows
-from mixmedoids.distances.kernel import Points, Terms
-from mixmedoids.distances.pairwise import distance_matrix, points_of
+from mixmedoids.distances.kernel import Points
+from mixmedoids.distances.metrics import Distance
+from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.machine import check_matrix_fits
 from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import encode
@@ -18,20 +19,20 @@ from mixmedoids.table.encoding import encode
 class TableModel:
     medoid_rows: np.ndarray
     medoids: Table
-    terms: Terms
+    distance: Distance
 
     def encoded(self, frame: Any) -> Table:
         return encode(frame, self.medoids.columns)
 
     def _points(self, table: Table) -> tuple[Points, Points]:
-        return points_of(self.medoids, self.terms), points_of(table, self.terms)
+        return self.distance.points(self.medoids), self.distance.points(table)
 
     def nearest(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
-        return label_rows(self.terms, *self._points(table))
+        return label_rows(self.distance.terms, *self._points(table))
 
     def distances(self, table: Table) -> np.ndarray:
         check_matrix_fits(len(table), len(self.medoids), "Pass fewer rows at a time.")
-        return distance_matrix(self.terms, *self._points(table)).T
+        return distance_matrix(self.distance.terms, *self._points(table)).T
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A model as versioned JSON. docs/estimator.md describes the format."""
+"""A model as versioned JSON. docs/library.md describes the format."""
 
 import json
 from dataclasses import asdict, is_dataclass
@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixmedoids.clustering.methods import START_NAMES, Method
-from mixmedoids.distances.gdf import NUMERIC_PARTS, Gdf
-from mixmedoids.distances.kernel import Terms
+from mixmedoids.distances.gdf import Gdf
 from mixmedoids.errors import InputError
 from mixmedoids.model.prediction import MatrixModel, TableModel
+from mixmedoids.model.stored_distance import distance_content, read_distance, require
 from mixmedoids.output import whole
 from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Column, Table
 
-FORMAT, VERSION = "mixmedoids model", 1
+FORMAT, VERSION = "mixmedoids model", 2
+READABLE_VERSIONS = (1, 2)  # version 2 only adds the learned distance
 PARAMETERS = {
     "n_clusters", "metric", "method", "random_state", "init", "n_init", "max_iter", "weights",
     "column_types", "max_exact_rows", "n_jobs",
@@ -47,7 +48,7 @@ def save_model(saved: Saved, path: str | PathLike[str]) -> None:
             "left_out": list(table.left_out.items()),
             "medoid_values": np.where(np.isnan(table.numeric), None, table.numeric),  # type: ignore[call-overload]
             "medoid_codes": table.codes,
-            "terms": model.terms._asdict() | {"part": NUMERIC_PARTS[model.terms.part]},
+            **distance_content(model.distance),
         }
     lines = [
         f" {json.dumps(key)}: {json.dumps(_plain(value), allow_nan=False)}"
@@ -85,31 +86,31 @@ def load_model(path: str | PathLike[str]) -> Saved:
         raise InputError(f"{path} is not JSON, or is cut short. {remedy}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f"{path} is no mixmedoids model. {remedy}")
-    if content.get("version") != VERSION:
+    if content.get("version") not in READABLE_VERSIONS:
         raise InputError(
             f"{path} has format version {content.get('version')!r}, but this release reads "
-            f"version {VERSION}. Upgrade mixmedoids."
+            f"versions up to {VERSION}. Upgrade mixmedoids."
         )
     try:
         rows, names = (
             np.array(content["medoid_rows"], np.int64),
             list(map(_name, content["input_columns"])),
         )
-        _require(rows.ndim == 1 and len(rows) > 0 and rows.min() >= 0, "medoid_rows")
+        require(rows.ndim == 1 and len(rows) > 0 and rows.min() >= 0, "medoid_rows")
         parameters = _parameters(content["parameters"])
         model: TableModel | MatrixModel = MatrixModel(rows)
         if parameters["metric"] == "precomputed":
-            _require(rows.max() < len(names), "medoid_rows")
+            require(rows.max() < len(names), "medoid_rows")
         else:
             model = _table_model(content, rows)
         return Saved(model, names, parameters, float(content["total_distance"]))
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{path} is damaged ({error}). Restore it, or fit again.") from None
 
 
 def _parameters(stored: dict[str, Any]) -> dict[str, Any]:
     parameters = dict(stored)
-    _require(set(stored) <= PARAMETERS, "parameters")
+    require(set(stored) <= PARAMETERS, "parameters")
     if isinstance(metric := stored["metric"], dict):
         parameters["metric"] = Gdf(**metric)
     # A function is stored by name only. Such a method stays a dict, which `fit` refuses.
@@ -126,49 +127,19 @@ def _table_model(content: dict[str, Any], rows: np.ndarray) -> TableModel:
     ]
     numeric = tuple(column for column in columns if column.kind in QUANTITIES)
     discrete = tuple(column for column in columns if column.kind in LABELS)
-    _require(bool(columns) and [*numeric, *discrete] == columns, "columns")
-    _require(all(column.decimal in (".", ",") for column in columns), "decimal")
-    _require(all(isinstance(level, str) for item in columns for level in item.levels), "levels")
+    require(bool(columns) and [*numeric, *discrete] == columns, "columns")
+    require(all(column.decimal in (".", ",") for column in columns), "decimal")
+    require(all(isinstance(level, str) for item in columns for level in item.levels), "levels")
     values = np.array(content["medoid_values"], np.float64).reshape(len(numeric), len(rows))
     codes = np.array(content["medoid_codes"], np.int32).reshape(len(discrete), len(rows))
     sizes = np.array([len(column.levels) for column in discrete], np.int64)
-    _require(not np.isinf(values).any(), "medoid_values")
-    _require(((codes >= MISSING) & (codes < sizes[:, None])).all(), "medoid_codes")
+    require(not np.isinf(values).any(), "medoid_values")
+    require(((codes >= MISSING) & (codes < sizes[:, None])).all(), "medoid_codes")
 
-    stored = content["terms"]
-    levels = np.array(stored["lookup_levels"], np.int64).reshape(len(discrete))
-    _require(((levels == 0) | (levels == sizes)).all(), "lookup_levels")
-    lengths = dict.fromkeys(("numeric_weight", "numeric_missing"), len(numeric))
-    lengths |= dict.fromkeys(("discrete_weight", "discrete_missing"), len(discrete))
-    arrays = {}
-    for name, length in (lengths | {"lookup": int(levels @ levels)}).items():
-        arrays[name] = np.array(stored[name], np.float64).reshape(length)
-        _require((np.isfinite(arrays[name]) & (arrays[name] >= 0)).all(), name)
-    _require(0 < stored["omega"] < np.inf, "omega")
-    terms = Terms(
-        part=NUMERIC_PARTS.index(stored["part"]),
-        omega=float(stored["omega"]),
-        square_discrete=bool(stored["square_discrete"]),
-        lookup_levels=levels,
-        **arrays,
-    )
-    return TableModel(
-        rows,
-        Table(
-            numeric,
-            discrete,
-            values,
-            codes,
-            {_name(name): reason for name, reason in content["left_out"]},
-        ),
-        terms,
-    )
+    left_out = {_name(name): reason for name, reason in content["left_out"]}
+    medoids = Table(numeric, discrete, values, codes, left_out)
+    return TableModel(rows, medoids, read_distance(content, len(numeric), sizes))
 
 
 def _name(stored: Any) -> Any:
     return tuple(stored) if isinstance(stored, list) else stored
-
-
-def _require(condition: Any, what: str) -> None:
-    if not condition:
-        raise ValueError(f"wrong {what}")

@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixmedoids.analysis.choice import SUBSAMPLE_SHARE, SUBSAMPLES, Candidate, choose
+from mixmedoids.analysis.candidates import SUBSAMPLE_SHARE, SUBSAMPLES, Candidate
+from mixmedoids.analysis.choice import Choice, Request, choose
 from mixmedoids.analysis.profiles import describe_columns, profile_clusters
+from mixmedoids.analysis.structure import Verdict
 from mixmedoids.clustering.methods import Method, resolve_method
-from mixmedoids.distances.gdf import Gdf, resolve_gdf
+from mixmedoids.distances.gdf import Gdf
+from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.errors import InputError, check_count
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress, silent
 from mixmedoids.model.storage import Saved, save_model
+from mixmedoids.report.findings import remarks, verdict_sentences
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.table.cells import as_text
 from mixmedoids.table.columns import Table
@@ -25,14 +29,16 @@ from mixmedoids.table.inference import infer_table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from mixmedoids.report.plots import Picture
+
 MOST_CANDIDATES = 200
 PAGE_COLUMNS = 200
 
 
 def explore(
     X: Any,
-    k: int | Iterable[int],
-    metric: str | Gdf | Iterable[str | Gdf] = "gower",
+    k: int | Iterable[int] | None = None,
+    metric: str | Gdf | Iterable[str | Gdf] = LEARNED,
     method: str | Method = "pam",
     *,
     random_state: int = 0,
@@ -41,54 +47,79 @@ def explore(
     max_exact_rows: int | None = MAX_EXACT_ROWS,
     progress: Progress = silent,
 ) -> "Exploration":
-    """Cluster X with each k and each metric, and describe the best.
+    """Cluster X, judge whether it has groups, and describe the clusters.
 
-    A metric's k is the one with the highest silhouette; of the metrics, the most stable wins.
+    Without k, the evidence chooses it. Of several metrics, the most stable wins, unless its
+    clusters only restate a column or two.
     """
     frame = as_frame(X)
-    ks = (
-        list(k[: MOST_CANDIDATES + 1] if isinstance(k, range) else k)
-        if isinstance(k, Iterable)
-        else [k]
-    )
     metrics = [metric] if isinstance(metric, str | Gdf) else list(metric)
-    if not 0 < len(ks) * len(metrics) <= MOST_CANDIDATES:
-        raise InputError(f"Give from 1 to {MOST_CANDIDATES} combinations of k and metric.")
-    for count in ks:
-        check_count("k", count)
+    if not metrics:
+        raise InputError(f'No metric is given. Name one, such as "{LEARNED}".')
+    ks = None if k is None else _counts(k, len(metrics))
     check_count("random_state", random_state, 0)
     named = {
         item if isinstance(item, str) else f"own GDF {i + 1}": item
         for i, item in enumerate(metrics)
     }
-    gdfs = {name: resolve_gdf(item, weights) for name, item in named.items()}
-    steps = resolve_method(method)
+    settings = {name: resolve_metric(item, weights) for name, item in named.items()}
+    request = Request(ks, settings, resolve_method(method), random_state, max_exact_rows)
     table = infer_table(frame, column_types)
-    ks = sorted(set(map(int, ks)))
-    chosen, comparison = choose(table, ks, gdfs, steps, random_state, max_exact_rows, progress)
+    choice = choose(table, request, progress)
+    chosen = choice.chosen
     parameters = {
         "n_clusters": chosen.k, "metric": named[chosen.metric], "method": method,
         "random_state": random_state, "weights": weights, "column_types": column_types,
         "max_exact_rows": max_exact_rows,
     }  # fmt: skip
-    return Exploration(frame, table, chosen, comparison, parameters)
+    return Exploration(frame, table, choice, parameters)
+
+
+def _counts(k: int | Iterable[int], metrics: int) -> list[int]:
+    if isinstance(k, range):
+        k = k[: MOST_CANDIDATES + 1]
+    ks = list(k) if isinstance(k, Iterable) and not isinstance(k, str) else [k]
+    if not 0 < len(ks) * metrics <= MOST_CANDIDATES:
+        raise InputError(f"Give from 1 to {MOST_CANDIDATES} combinations of k and metric.")
+    for count in ks:
+        check_count("k", count)
+    return sorted(set(map(int, ks)))
 
 
 @dataclass(frozen=True, repr=False)
 class Exploration:
     _frame: pd.DataFrame
     _table: Table
-    _chosen: Candidate
-    comparison: pd.DataFrame
+    _choice: Choice
     parameters: dict[str, Any]  # KMedoids(**parameters) gives the same fit
 
     def __repr__(self) -> str:
-        found = self._chosen
-        return (
-            f"{len(self._frame):,} rows in {found.k} cluster{'s' * (found.k > 1)} "
-            f"under {found.metric}: silhouette {found.silhouette:.2f}, "
-            f"stability {found.stability:.2f}"
-        )
+        return "\n".join([self._headline, *self.findings])
+
+    @property
+    def _chosen(self) -> Candidate:
+        return self._choice.chosen
+
+    @property
+    def _headline(self) -> str:
+        rows, k, metric = len(self._frame), self._chosen.k, self._chosen.metric
+        distance = "the learned distance" if metric == LEARNED else metric
+        return f"{rows:,} row{'s' * (rows > 1)} in {k} cluster{'s' * (k > 1)} under {distance}."
+
+    @property
+    def structure(self) -> Verdict:
+        """Separate "groups", a "continuum" that the clusters merely slice, or "none"."""
+        return self._choice.structure.verdict
+
+    @property
+    def findings(self) -> list[str]:
+        """The verdict in words, then any remarks on the columns, the distance and k."""
+        return [" ".join(verdict_sentences(self._choice)), *remarks(self._choice)]
+
+    @property
+    def comparison(self) -> pd.DataFrame:
+        """A row for each metric and k. Where the evidence chooses k, only that k is clustered."""
+        return self._choice.comparison
 
     @property
     def notice(self) -> str:
@@ -122,8 +153,12 @@ class Exploration:
         table = pd.DataFrame({"rows": sizes, "share": sizes / sizes.sum()})
         return table.assign(silhouette=widths.mean()).reset_index(names="cluster")
 
+    def plot_evidence(self) -> "Figure":
+        return self._plot("evidence")
+
     def plot_comparison(self) -> "Figure":
-        return self._plot("comparison")
+        """Compare the clusterings that were made or, if there is only one, each k's evidence."""
+        return self._plot("comparison" if self._has_rivals else "evidence")
 
     def plot_silhouettes(self) -> "Figure":
         return self._plot("silhouettes")
@@ -134,10 +169,14 @@ class Exploration:
     def plot_consensus(self) -> "Figure":
         return self._plot("consensus")
 
-    def _pictures(self) -> dict[str, Any]:
+    @property
+    def _has_rivals(self) -> bool:
+        return self.comparison["stability"].count() > 1
+
+    def _pictures(self) -> dict[str, "Picture"]:
         from mixmedoids.report.exploration_figures import exploration_pictures
 
-        return {item.name: item for item in exploration_pictures(self._chosen, self.comparison)}
+        return exploration_pictures(self._table, self._choice)
 
     def _plot(self, name: str) -> "Figure":
         return self._pictures()[name].figure()
@@ -150,16 +189,22 @@ class Exploration:
     def to_html(self, title: str = "Clusters") -> str:
         from mixmedoids.report.page import render
 
+        left_out = set() if self._has_rivals else {"comparison"}
+        if self._chosen.metric == LEARNED:
+            left_out |= {"silhouettes", "consensus"}
         pictures = {
             name: picture.for_page() | {"png": picture.render("png")[0]}
             for name, picture in self._pictures().items()
-            if name != "comparison" or len(self.comparison) > 1
+            if name not in left_out
         }
         method = self.parameters["method"]
         return render(
             "exploration.html",
             title=title,
-            headline=repr(self),
+            headline=self._headline,
+            verdict=verdict_sentences(self._choice),
+            remarks=remarks(self._choice),
+            structure=self._choice.structure,
             found=self._chosen,
             method=method if isinstance(method, str) else "own",
             seed=self.parameters["random_state"],
@@ -172,7 +217,9 @@ class Exploration:
     def _sheets(self) -> list[Sheet]:
         medoids = self.medoids.iloc[:PAGE_COLUMNS].astype(object).map(as_text, na_action="ignore").T
         medoids.columns = self.profiles.columns[2 : 2 + PAGE_COLUMNS]
-        marked = self.comparison.assign(chosen=np.where(self.comparison["chosen"], "yes", ""))
+        sizes = self.clusters
+        if self._chosen.metric == LEARNED:
+            sizes = sizes.drop(columns="silhouette")
         typical = (
             "Median and quartiles, or the commonest levels, of the filled cells. “Explained” is "
             "the share of a column's spread that lies between the clusters."
@@ -181,7 +228,7 @@ class Exploration:
         profiles = self.profiles.iloc[:, : 2 + PAGE_COLUMNS]
         medoids = medoids.set_axis(map(str, medoids.index)).reset_index(names="column")
         return [
-            Sheet("clusters", "", "Sizes", self.clusters),
+            Sheet("clusters", "", "Sizes", sizes),
             Sheet("profiles", "", "What is typical of each cluster", profiles, typical + cut),
             Sheet(
                 "medoids",
@@ -190,6 +237,16 @@ class Exploration:
                 medoids,
                 "Each is the row that stands for its cluster." + cut,
             ),
-            Sheet("comparison", "", "All candidates", marked),
+            Sheet("comparison", "", "All candidates", for_reading(self.comparison)),
             Sheet("columns", "", "How the columns were read", self.columns),
         ]
+
+
+def for_reading(comparison: pd.DataFrame) -> pd.DataFrame:
+    """Keep the clusterings that were made or, if there is only one, each k's evidence."""
+    table = comparison.assign(chosen=np.where(comparison["chosen"], "yes", ""))
+    made = table.dropna(subset="stability")
+    if len(made) == 1:
+        return table[["k", "evidence", "chosen"]]
+    made = made.astype({"smallest cluster": int}).drop(columns="evidence")
+    return made if made["restates"].any() else made.drop(columns="restates")

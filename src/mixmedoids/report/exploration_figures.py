@@ -3,41 +3,84 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from mixmedoids.analysis.choice import Candidate
-from mixmedoids.analysis.views import DRAWN_ROWS, classical_scaling, consensus
+from mixmedoids.analysis.candidates import Candidate
+from mixmedoids.analysis.choice import Choice
+from mixmedoids.analysis.views import DRAWN_ROWS, classical_scaling, consensus, paired_maps
+from mixmedoids.distances.metrics import LEARNED
 from mixmedoids.report.plots import GREY, Picture, legend, look, panels, ring
+from mixmedoids.table.columns import Table
 
 MOST_NAMED = 20  # clusters with a tick or a number of their own
 BARS = 600
 
 
-def exploration_pictures(found: Candidate, comparison: pd.DataFrame) -> list[Picture]:
-    drawn = f" {DRAWN_ROWS} random rows are drawn." * (len(found.clustering.labels) > DRAWN_ROWS)
-    notes = {
-        "comparison": "The ring marks the choice: each distance's k is the one with the highest "
-        "silhouette, and of these the most stable wins. Silhouettes do not compare across "
-        "distances.",
-        "silhouettes": "Near 1, a row is much closer to its own cluster than to the next; below "
-        "0, it is closer to the next. The dashed line is the mean.",
-        "map": "Classical scaling of the distances; numbers mark the medoids. Clusters that "
-        "overlap here may lie apart in further dimensions." + drawn,
-        "consensus": "How often two rows fall into one cluster when subsamples are clustered. "
-        "Clean dark squares mean stable clusters." + drawn,
-    }
-    plots = (
-        ("comparison", "Choosing k and the distance", partial(_comparison, comparison)),
-        ("silhouettes", "Silhouettes", partial(_silhouettes, found)),
-        ("map", "Map", partial(_map, found)),
-        ("consensus", "Consensus", partial(_consensus, found)),
+def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
+    found, drawn = choice.chosen, ""
+    if len(table) > DRAWN_ROWS:
+        drawn = f" {DRAWN_ROWS} random rows are drawn."
+    if found.metric == LEARNED:
+        draw_map = partial(_paired_maps, choice)
+        map_note = (
+            "The two directions along which the columns agree most; the clusters only colour the "
+            "rows. The look-alike has the same columns and correlations but no groups, and is "
+            "clustered in the same way. Only what differs between the two is a sign of groups."
+        )
+    else:
+        draw_map = partial(_map, table, found)
+        map_note = (
+            "Classical scaling of the distances; numbers mark the medoids. Clusters that overlap "
+            "here may lie apart in further dimensions, and a label column makes clumps by itself."
+        )
+    evidence_note = (
+        "How much better k groups explain the rows than one group does: the gain in log "
+        "likelihood for each row, less a charge for the parameters. The crosses are look-alike "
+        "tables without groups. A further group must add some 3% to count."
     )
-    return [Picture(name, "", title, draw, notes[name]) for name, title, draw in plots]
+    comparison_note = (
+        "The ring marks the choice. Each distance gets a k, and of these the most stable wins, "
+        "unless it only restates a column or two. Silhouettes do not compare across distances."
+    )
+    silhouette_note = (
+        "Near 1, a row is much closer to its own cluster than to the next; below 0, it is closer "
+        "to the next. The dashed line is the mean. A table without groups can score high too."
+    )
+    consensus_note = (
+        "How often two rows fall into one cluster when subsamples are clustered. Clean dark "
+        "squares mean stable clusters, which need not be real groups."
+    )
+    plots = (
+        ("evidence", "The evidence for groups", partial(_evidence, choice), evidence_note),
+        ("comparison", "Choosing k and the distance", partial(_measures, choice), comparison_note),
+        ("silhouettes", "Silhouettes", partial(_silhouettes, found), silhouette_note),
+        ("map", "Map", draw_map, map_note + drawn),
+        ("consensus", "Consensus", partial(_consensus, found), consensus_note + drawn),
+    )
+    return {name: Picture(name, "", title, draw, note) for name, title, draw, note in plots}
 
 
-def _comparison(comparison: pd.DataFrame) -> Figure:
+def _evidence(choice: Choice) -> Figure:
+    survey, structure = choice.judged, choice.structure
+    ks = sorted({1, *survey.usual_range(), *(choice.ks if choice.by_evidence else [])})
+    figure, (axis,) = panels(1, 3.2, 6)
+    handles = axis.plot(ks, [survey.evidence(k) for k in ks], **look(0))
+    others = structure.lookalike_evidence
+    handles += axis.plot(np.full(len(others), structure.k), others, "x", color=GREY)
+    if choice.chosen.k in ks:
+        ring(axis, np.array([[choice.chosen.k, survey.evidence(choice.chosen.k)]]))
+    axis.set(xlabel="groups (k); the ring marks the clusters shown", ylabel="evidence")
+    axis.set_ylim(top=max(axis.get_ylim()[1], 0.25))  # so that a trifle looks like one
+    axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axis.grid(axis="y")
+    legend(figure, handles, ["this table", "look-alikes without groups"])
+    return figure
+
+
+def _measures(choice: Choice) -> Figure:
+    comparison = choice.comparison.dropna(subset="stability")
     figure, axes = panels(2, 3.2)
     groups = comparison.groupby("metric", sort=False)
     for axis, column in zip(axes, ("silhouette", "stability"), strict=True):
@@ -51,6 +94,30 @@ def _comparison(comparison: pd.DataFrame) -> Figure:
         axis.grid(axis="y")
     legend(figure, handles, [name for name, _ in groups])
     return figure
+
+
+def _paired_maps(choice: Choice) -> Figure:
+    figure, axes = panels(2, 3.9, sharex=True, sharey=True)
+    titles = ("This table", "A look-alike without groups")
+    for axis, title, (places, labels) in zip(axes, titles, paired_maps(choice), strict=True):
+        _scatter(axis, places, labels)
+        axis.set(title=title, xlabel="direction 1")
+        if axis is axes[0]:
+            axis.set_ylabel("direction 2")
+            for label in np.unique(labels)[:MOST_NAMED]:
+                _number(axis, np.median(places[labels == label], axis=0), label)
+    return figure
+
+
+def _scatter(axis: Axes, places: np.ndarray, labels: np.ndarray) -> None:
+    for label in np.unique(labels):
+        style = look(label, line=False)
+        axis.plot(*places[labels == label].T, markersize=4, alpha=0.6, mew=0, **style)
+
+
+def _number(axis: Axes, place: np.ndarray, label: int) -> None:
+    box = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": look(label)["color"], "lw": 2}
+    axis.text(place[0], place[1], str(label), ha="center", va="center", bbox=box)
 
 
 def _ticks(labels: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -82,16 +149,12 @@ def _silhouettes(found: Candidate) -> Figure:
     return figure
 
 
-def _map(found: Candidate) -> Figure:
-    places, labels, medoids, share = classical_scaling(found)
+def _map(table: Table, found: Candidate) -> Figure:
+    places, labels, medoids, share = classical_scaling(table, found)
     figure, (axis,) = panels(1, 4.2, 5)
-    for label in np.unique(labels):
-        axis.plot(
-            *places[labels == label].T, markersize=4, alpha=0.6, mew=0, **look(label, line=False)
-        )
+    _scatter(axis, places, labels)
     for label, place in enumerate(medoids[:MOST_NAMED]):
-        box = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": look(label)["color"], "lw": 2}
-        axis.text(*place, str(label), ha="center", va="center", bbox=box)
+        _number(axis, place, label)
     axis.update_datalim(medoids)
     axis.autoscale_view()
     axis.set(

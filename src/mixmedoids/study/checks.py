@@ -3,10 +3,10 @@
 from mixmedoids.datasets.catalogue import snapshot
 from mixmedoids.datasets.preparation import prepare
 from mixmedoids.distances.fitting import column_weights
-from mixmedoids.distances.gdf import Gdf
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.machine import free_memory
 from mixmedoids.scores import SCORES
+from mixmedoids.study.entries import metric_of
 from mixmedoids.study.fitting import subset_size
 from mixmedoids.study.grid import Data, Experiment
 from mixmedoids.study.jobs import Study, matrix_bytes
@@ -37,13 +37,13 @@ def check_study(study: Study) -> None:
 
 
 def _check_data(data: Data, experiment: Experiment, memory: float) -> None:
-    gdfs = [Gdf(**spec["gdf"]) for spec in data.distances if "gdf" in spec]
+    metrics = [metric_of(spec) for spec in data.distances if "plugin" not in spec]
     if setting := data.spec.get("simulated"):
         n, k = setting["n"] + setting["outliers"], setting["k"]
         counts = {kind[0]: count for kind, count in setting["columns"].items()}
         counts["noise"] = setting["noise"]
         names = [f"{stem}{i + 1}" for stem, count in counts.items() for i in range(count)]
-        for column in {column for gdf in gdfs for column in gdf.weights}:
+        for column in {column for metric in metrics for column in metric.weights}:
             find_column(column, names, "A weight is given for")
     else:
         table, classes, k = prepare(data.spec.get("path") or snapshot(data.spec["base"]), data.spec)
@@ -53,8 +53,8 @@ def _check_data(data: Data, experiment: Experiment, memory: float) -> None:
                 f"{quoted(data.name)} has no class column, which {quoted(needy[0])} needs. "
                 "Name it with `class`, or use `scores: [silhouette]`."
             )
-        for gdf in gdfs:
-            column_weights(table, gdf)
+        for metric in metrics:
+            column_weights(table, metric.weights)
     size = subset_size(n, experiment.subsets)
     if k > size:
         raise InputError(

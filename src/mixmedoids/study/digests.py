@@ -25,7 +25,10 @@ STAGES = {
         ("matplotlib", "scipy", "jinja2"),
     ),
 }
-_NOT_IN_STUDIES = ("sampled.py", "exploration.py", "exploration_figures.py", "exploration.html")
+_NOT_IN_STUDIES = (
+    "sampled.py", "centred.py", "exploration.py", "exploration_figures.py", "exploration.html",
+    "findings.py",
+)  # fmt: skip
 
 
 def to_json(value: Any) -> str:

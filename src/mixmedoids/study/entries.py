@@ -6,6 +6,7 @@ from typing import Any
 
 from mixmedoids.clustering.methods import METHODS, Method
 from mixmedoids.distances.gdf import METRICS, Gdf
+from mixmedoids.distances.metrics import LEARNED, METRIC_NAMES, Learned, Metric
 from mixmedoids.errors import InputError, quoted, suggestion
 from mixmedoids.study.plugins import load_plugin, plugin_digest
 
@@ -39,21 +40,29 @@ def _plugin(entry: Spec, reference: str, folders: list[str]) -> Spec:
     return {"plugin": reference, "source": plugin_digest(reference, folders)} | entry
 
 
-def _only(entry: Spec, allowed: set[str]) -> None:
+def _only(entry: Spec, allowed: set[str], kind: str = "`function`") -> None:
     if others := sorted(set(entry) - allowed):
-        raise InputError(f"`{others[0]}` does not go with `function`. Remove one of them.")
+        raise InputError(f"`{others[0]}` does not go with {kind}. Remove one of them.")
 
 
 def distance_spec(entry: str | Spec, folders: list[str]) -> Spec:
-    entry = _expanded(entry, METRICS, {field.name for field in fields(Gdf)})
+    entry = _expanded(entry, METRIC_NAMES, {field.name for field in fields(Gdf)})
     if "function" in entry:
         _only(entry, {"name", "function", "params"})
         spec = {"name": entry["name"], "params": entry.get("params", {})}
         return _plugin(spec, entry["function"], folders)
     if "params" in entry:
         raise InputError("`params` are for a `function`. Remove them.")
+    if entry.get("base") == LEARNED:
+        _only(entry, {"name", "base", "weights"}, "the learned distance")
+        return {"name": entry["name"], "learned": asdict(Learned(entry.get("weights", {})))}
     name, base = entry.pop("name"), METRICS.get(entry.pop("base", ""), Gdf())
     return {"name": name, "gdf": asdict(replace(base, **entry))}
+
+
+def metric_of(spec: Spec) -> Metric:
+    """Return the settings of a distance that is no plugin."""
+    return Learned(**spec["learned"]) if "learned" in spec else Gdf(**spec["gdf"])
 
 
 def method_spec(entry: str | Spec, folders: list[str]) -> Spec:

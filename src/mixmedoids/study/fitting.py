@@ -16,15 +16,14 @@ from mixmedoids.clustering.matrix import Matrix, checked_matrix, float_matrix
 from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
 from mixmedoids.datasets.generator import generate_clusters
 from mixmedoids.datasets.preparation import Labelled, prepare
-from mixmedoids.distances.fitting import fit_terms
-from mixmedoids.distances.gdf import Gdf
-from mixmedoids.distances.pairwise import distance_matrix, points_of
+from mixmedoids.distances.metrics import fit_distance
+from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.machine import check_matrix_fits, limited_threads
 from mixmedoids.output import whole
 from mixmedoids.scores import SCORES, contingency, silhouettes
 from mixmedoids.study.digests import files_digest, to_json
-from mixmedoids.study.entries import Spec, function_of, method_of
+from mixmedoids.study.entries import Spec, function_of, method_of, metric_of
 from mixmedoids.table.inference import infer_table
 
 COLUMNS = (
@@ -108,7 +107,7 @@ def _replication(
     ]
     for distance in spec["distances"]:
         with _blamed("Distance", distance, names, seed_of(*names)):
-            matrix_of = _distances(distance, labelled, spec.get("folders", []))
+            matrix_of = _distances(distance, labelled, spec.get("folders", []), seed_of(*names))
         for subset, rows in enumerate(subsets):
             values, classes = matrix_of(rows), labelled.classes[rows]
             for (item, method), seed in zip(methods, seeds[subset], strict=True):
@@ -133,14 +132,14 @@ def _fit(values: np.ndarray, k: int, method: Method, seed: int) -> tuple[Cluster
 
 
 def _distances(
-    distance: Spec, labelled: Labelled, folders: list[str]
+    distance: Spec, labelled: Labelled, folders: list[str], seed: int
 ) -> Callable[[np.ndarray], np.ndarray]:
     """Fit the distance to the whole data set; return what gives the matrix of some rows."""
     table = labelled.table
-    if "gdf" in distance:
-        terms = fit_terms(table, Gdf(**distance["gdf"]))
-        points = points_of(table, terms)
-        return lambda rows: distance_matrix(terms, points.take(rows))
+    if "plugin" not in distance:
+        fitted = fit_distance(table, metric_of(distance), labelled.k, seed)
+        points = fitted.points(table)
+        return lambda rows: distance_matrix(fitted.terms, points.take(rows))
     found = function_of(distance, folders)(table.to_frame(), **distance["params"])
     if np.shape(found) != (len(table), len(table)):
         raise InputError(

@@ -83,7 +83,7 @@ class Table:
         return replace(self, numeric=self.numeric.take(rows, 1), codes=self.codes.take(rows, 1))
 
     def incomplete_rows(self) -> np.ndarray:
-        return np.isnan(self.numeric).any(axis=0) | (self.codes == MISSING).any(axis=0)
+        return has_empty_cell(self.numeric, self.codes)
 
     def to_frame(self) -> pd.DataFrame:
         """Return quantities as floats and labels as categories."""
@@ -93,3 +93,7 @@ class Table:
         for column, codes in zip(self.discrete_columns, self.codes, strict=True):
             cells[column.name] = pd.Categorical.from_codes(codes, list(column.levels))
         return pd.DataFrame(cells)
+
+
+def has_empty_cell(numeric: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    return np.isnan(numeric).any(axis=0) | (codes == MISSING).any(axis=0)

@@ -1,0 +1,106 @@
+"""One clustering of a table, with its silhouettes and what subsamples make of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixmedoids.analysis.evidence import Survey
+from mixmedoids.analysis.restating import Restatement, restatement
+from mixmedoids.clustering.matrix import Matrix, nearest_medoids
+from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
+from mixmedoids.distances.kernel import Points
+from mixmedoids.distances.learned.taming import tame
+from mixmedoids.distances.pairwise import distance_matrix
+from mixmedoids.distances.rows import marked_points
+from mixmedoids.model.fitting import GdfProblem, TableFit
+from mixmedoids.model.prediction import TableModel
+from mixmedoids.scores import ari, contingency, silhouettes
+
+SAMPLE_ROWS = 2000
+SUBSAMPLES = 20
+SUBSAMPLE_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    metric: str
+    clustering: Clustering
+    model: TableModel
+    notice: str  # empty unless the large-table method ran
+    silhouette_rows: np.ndarray
+    silhouettes: np.ndarray
+    sample: np.ndarray  # random rows, in random order
+    relabelled: np.ndarray  # the sample's labels after clustering each subsample
+    restated: Restatement | None
+
+    @property
+    def k(self) -> int:
+        return len(self.clustering.medoids)
+
+    @property
+    def silhouette(self) -> float:
+        return float(self.silhouettes.mean())
+
+    @property
+    def stability(self) -> float:
+        labels = self.clustering.labels[self.sample]
+        return float(np.mean([ari(contingency(labels, again)) for again in self.relabelled]))
+
+    @property
+    def only_restates(self) -> bool:
+        return self.restated is not None and not self.restated.is_borne_out
+
+
+def gdf_candidate(
+    metric: str, fit: TableFit, problem: GdfProblem, method: Method, survey: Survey, largest_k: int
+) -> Candidate:
+    found, terms = fit.clustering, problem.distance.terms
+    rng, n = np.random.default_rng(problem.seed), len(problem.table)
+    sample = rng.choice(n, min(n, max(SAMPLE_ROWS, 3 * largest_k)), replace=False)
+    points = problem.points.take(sample)
+    if fit.is_exact:
+        rows, dist = np.arange(n), problem.matrix.values
+    else:
+        rows, dist = sample, distance_matrix(terms, points)
+
+    def relabel(part: Points, seed: int) -> np.ndarray:
+        matrix = Matrix(distance_matrix(terms, part))
+        try:
+            medoids = cluster(matrix, len(found.medoids), method, seed).medoids
+        except TooFewRowsError:
+            medoids = matrix.distinct(np.arange(part.size))
+        return nearest_medoids(distance_matrix(terms, part.take(medoids), points))[0]
+
+    relabelled = [
+        relabel(points.take(part), problem.seed + 1 + run)
+        for run, part in enumerate(_subsamples(len(sample), rng))
+    ]
+    widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
+    return Candidate(
+        metric, found, fit.model, fit.notice, rows, widths, sample, np.array(relabelled), restated
+    )
+
+
+def learned_candidate(metric: str, fit: TableFit, survey: Survey) -> Candidate:
+    """The learned distance parts its own clusters by design, so neither measure may rest on it.
+
+    Silhouettes come from the tamed columns alone, and each subsample learns its groups anew.
+    """
+    learner, found, rows = survey.learner, fit.clustering, survey.rows
+    numeric, codes = learner.numeric[:, : len(rows)], learner.codes[:, : len(rows)].copy()
+    terms = learner.terms(0, 1.0, learner.weights)._replace(omega=0.5)
+    dist = distance_matrix(terms, marked_points(tame(numeric, learner.taming), codes, terms))
+    relabelled = []
+    for part in _subsamples(len(rows), np.random.default_rng(learner.seed)):
+        subsample = learner.sample_like(numeric[:, part], codes[:, part])
+        mixture = learner.fit(len(found.medoids), subsample).mixture
+        relabelled.append(mixture.evidence(survey.sample.features).argmax(axis=0))
+    widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
+    return Candidate(
+        metric, found, fit.model, fit.notice, rows, widths, rows, np.array(relabelled), restated
+    )
+
+
+def _subsamples(rows: int, rng: np.random.Generator) -> list[np.ndarray]:
+    size = int(np.ceil(SUBSAMPLE_SHARE * rows))
+    return [rng.permutation(rows)[:size] for _ in range(SUBSAMPLES)]
