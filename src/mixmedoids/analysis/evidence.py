@@ -15,7 +15,7 @@ MOST_GROUPS = 10  # unless more are asked for
 ROWS_OF_A_GROUP = 3
 # A real table rewards nearly any further group a little. To count, the k-th must add this share of
 # all the evidence, or the second figure divided by k if that is less.
-LEAST_SHARE, LEAST_SHARE_OF_MANY = 0.03, 0.25
+LEAST_SHARE, LEAST_SHARE_OF_MANY = 0.025, 0.25
 
 
 def gain(fit: Fit, single: Fit) -> float:

@@ -18,7 +18,9 @@ SHUFFLES = 16
 MOST_COLUMNS = 100  # of a wider table, those that part the groups best are judged
 MOST_FEATURES = 400
 LEAST_SIDE = 0.02  # the share of the rows on either side of a valley
+CERTAIN = 40.0  # log odds beyond which a row is simply far from the border
 WINDOW = 0.35  # over which a density is taken, as a share of the way from the valley to a peak
+CLEAN_GAP = 0.15  # a valley that need not be deeper than the look-alikes'
 LEAST_CORRELATION = 0.1
 
 
@@ -28,11 +30,11 @@ class Bar:
 
     deviations: float  # its evidence lies so many of the look-alikes' sds above their mean
     excess: float  # and by this much
-    valley: float  # the density between two sides is at most this share of the lower peak's
+    valley: float  # the density between two sides is at most this share of that beside it
 
 
 # Where no two columns are related, groups are unlikely from the start.
-IF_RELATED, IF_UNRELATED = Bar(1.5, 0.02, 0.8), Bar(3.5, 0.05, 0.6)
+IF_RELATED, IF_UNRELATED = Bar(1.0, 0.02, 0.7), Bar(3.5, 0.05, 0.6)
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Structure:
     evidence: float
     lookalike_evidence: np.ndarray
     valley: float
+    lookalike_valleys: np.ndarray
     is_related: bool  # some columns go together beyond chance
     sample: Sample  # the rows that were judged: the first of the survey
     lookalike: Sample
@@ -51,8 +54,14 @@ class Structure:
         return excess > max(self._bar.excess, self._bar.deviations * self.lookalike_evidence.std())
 
     @property
+    def has_gap(self) -> bool:
+        """Label columns make gaps by themselves, in the look-alikes as well."""
+        usual = max(CLEAN_GAP, float(np.median(self.lookalike_valleys)))
+        return self.valley < min(self._bar.valley, usual)
+
+    @property
     def verdict(self) -> Verdict:
-        if self.beats_lookalikes and self.valley < self._bar.valley:
+        if self.beats_lookalikes and self.has_gap:
             return "groups"
         return "continuum" if self.is_related else "none"
 
@@ -78,19 +87,20 @@ def judge_structure(survey: Survey, k: int, columns: int) -> Structure:
     """`columns` is the number that the survey's were chosen from."""
     learner, sample = survey.learner, survey.sample
     if k == 1 or not learner.names:
-        return Structure(k, 0.0, np.zeros(1), 1.0, False, sample, sample)
+        return Structure(k, 0.0, np.zeros(1), 1.0, np.ones(1), False, sample, sample)
     rng, rows = np.random.default_rng([learner.seed, 0]), slice(len(sample))
     lookalikes = Lookalikes(learner.numeric[:, rows], learner.codes[:, rows], rng)
-    evidence = np.empty(LOOKALIKES)
+    evidence, valleys = np.empty(LOOKALIKES), np.empty(LOOKALIKES)
     for turn in range(LOOKALIKES):
         other = learner.sample_like(*lookalikes.draw())
-        evidence[turn] = gain(learner.fit(k, other), learner.fit(1, other))
+        fit = learner.fit(k, other)
+        evidence[turn], valleys[turn] = gain(fit, learner.fit(1, other)), _valley(fit, other)
     valley, is_related = _valley(survey.fit(k), sample), _is_related(sample, columns, rng)
-    return Structure(k, survey.evidence(k), evidence, valley, is_related, sample, other)
+    return Structure(k, survey.evidence(k), evidence, valley, valleys, is_related, sample, other)
 
 
 def _valley(fit: Fit, sample: Sample) -> float:
-    """Return the density of rows between the two sides that part best, over the lower peak's.
+    """Return the density of rows between the two sides that part best, over that beside it.
 
     Rows are placed by their log odds for one side. Slices of one cloud give about 1.
     """
@@ -99,14 +109,19 @@ def _valley(fit: Fit, sample: Sample) -> float:
         return 1.0
     evidence = fit.mixture.evidence(sample.features)
     odds = evidence[side].max(axis=0) - evidence[~side].max(axis=0)
-    if min((odds > 0).sum(), (odds < 0).sum()) < 2:
+    return max(_depth(odds[odds > 0]), _depth(-odds[odds <= 0]))
+
+
+def _depth(odds: np.ndarray) -> float:
+    """Compare one side's rows at the border with those at its heart."""
+    if len(odds) < 2:
         return 1.0
-    peaks = np.array([np.median(odds[odds > 0]), np.median(odds[odds < 0])])
-    reaches = abs(peaks)
-    at_peaks = (abs(odds / peaks[:, None] - 1) < WINDOW).sum(axis=1) / reaches
-    # An imagined row in each window keeps a handful of rows from proving a valley.
-    between = ((abs(odds) < WINDOW * reaches.min()).sum() + 1) / reaches.min()
-    return float(between / (at_peaks.min() + 1 / reaches.max()))
+    odds = np.minimum(odds, CERTAIN)
+    places = odds / (np.median(odds) + 1e-9)
+    on_the_way = ((places >= WINDOW) & (places <= 1)).sum() * WINDOW / (1 - WINDOW)
+    at_heart = (abs(places - 1) < WINDOW).sum() / 2
+    # Half an imagined row in each window keeps a handful of rows from proving a valley.
+    return float(((places < WINDOW).sum() + 0.5) / (max(on_the_way, at_heart) + 0.5))
 
 
 def _best_side(memberships: np.ndarray) -> np.ndarray | None:

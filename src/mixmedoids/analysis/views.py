@@ -55,7 +55,7 @@ def paired_maps(choice: Choice) -> list[tuple[np.ndarray, np.ndarray]]:
 def _places(sample: Sample) -> np.ndarray:
     places = np.zeros((len(sample), 2))
     if len(sample.weights):
-        axes = shared_axes(sample, *centred(sample), 2, FAVOUR_OF_NUMBERS)[::-1]
+        axes = shared_axes(sample, *centred(sample), 2, FAVOUR_OF_NUMBERS)[0][::-1]
         places[:, : len(axes)] = axes.T
     return places * np.where((places**3).sum(axis=0) < 0, -1, 1)
 

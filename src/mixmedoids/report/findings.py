@@ -9,6 +9,7 @@ HEADINGS = {
     "none": "The table shows no groups",
 }
 FEW_ROWS = 50
+UNSTABLE = 0.6
 
 
 def verdict_sentences(choice: Choice) -> tuple[str, str]:
@@ -20,7 +21,7 @@ def verdict_sentences(choice: Choice) -> tuple[str, str]:
             "and at least one gap runs between them."
         )
     elif structure.verdict == "continuum":
-        why = "no gap runs between the rows"
+        why = "no clear gap runs between its rows"
         if not structure.beats_lookalikes:
             why = "groups explain it no better than they explain look-alike tables that have none"
         reason = (
@@ -38,7 +39,7 @@ def verdict_sentences(choice: Choice) -> tuple[str, str]:
 
 
 def remarks(choice: Choice) -> list[str]:
-    sentences = (_on_columns(choice), _on_distance(choice), _on_k(choice))
+    sentences = (_on_columns(choice), _on_distance(choice), _on_k(choice), _on_stability(choice))
     return [sentence for sentence in sentences if sentence]
 
 
@@ -65,7 +66,9 @@ def _on_distance(choice: Choice) -> str:
 def _on_k(choice: Choice) -> str:
     k, ks, structure = choice.chosen.k, choice.ks, choice.structure
     sentences = []
-    if len(ks) > 1:
+    if len(ks) > 1 and choice.by_evidence and structure.verdict == "none":
+        sentences.append(f"No k from {ks[0]} to {ks[-1]} has real evidence; {k} is shown.")
+    elif len(ks) > 1:
         rule = "the best evidence" if choice.by_evidence else "the highest silhouette"
         sentences.append(f"Of k = {ks[0]} to {ks[-1]}, {k} has {rule}.")
         if k == ks[-1]:
@@ -78,3 +81,12 @@ def _on_k(choice: Choice) -> str:
     if structure.verdict == "groups" and k != structure.k and not (could_choose_it or is_beyond):
         sentences.append(f"The evidence favours {structure.k} groups, not {k}.")
     return " ".join(sentences)
+
+
+def _on_stability(choice: Choice) -> str:
+    """Stable clusters may be arbitrary, but unstable ones are certainly not to be relied on."""
+    stability = choice.chosen.stability
+    if stability >= UNSTABLE or choice.structure.verdict == "none":
+        return ""
+    advice = " Fewer may be firmer." if choice.chosen.k > 2 else ""
+    return f"The clusters change much when rows are left out (stability {stability:.2f}).{advice}"

@@ -9,7 +9,7 @@ from mixmedoids.distances.learned.sample import Sample
 CHANCE_LINK = 2.0  # a correlation counts beyond this many standard errors
 LINKED_FEATURES = 200  # the axes are those of so many of the most linked features
 WINDOW_FEATURES = 2000  # in a wider table, only neighbours are searched for links
-FLAT = 0.6  # the two-peakedness of a uniform column
+DEEPEST_DIP = 0.3  # counts as a correlation of this size
 
 
 def centred(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
@@ -23,14 +23,15 @@ def centred(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
 
 def shared_axes(
     sample: Sample, cells: np.ndarray, rates: np.ndarray, count: int, favour: float = 0.0
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
     """Return principal axes that leave out what is weak or lies within a single column.
 
-    The strongest comes last. `favour` counts as a link of each numeric column with itself.
+    With them come their strengths, relative to the last and strongest. `favour`
+    counts as a link of each numeric column with itself.
     """
     cells = on_grid(cells / np.sqrt(rates)[:, None], CELL_GRID)
-    owners, peaks = sample.features.owners, _two_peakedness(sample)
-    peaks[: sample.features.numeric] += favour
+    owners, peaks = sample.features.owners, np.zeros(len(cells))
+    peaks[: sample.features.numeric] = _dips(sample) + favour + 0.01
 
     def links_among(chosen: np.ndarray) -> np.ndarray:
         some = cells[chosen]
@@ -44,25 +45,27 @@ def shared_axes(
         windows = np.array_split(chosen, -(-len(cells) // WINDOW_FEATURES))
         strongest = np.concatenate([abs(links_among(part)).max(axis=1) for part in windows])
         chosen = np.sort((-strongest).argsort(kind="stable")[:LINKED_FEATURES])
-    return np.linalg.eigh(links_among(chosen))[1][:, -count:].T @ cells[chosen]
+    strengths, directions = np.linalg.eigh(links_among(chosen))
+    return directions[:, -count:].T @ cells[chosen], strengths[-count:].clip(min=0) / strengths[-1]
 
 
-def _two_peakedness(sample: Sample) -> np.ndarray:
-    """A numeric column with two peaks shows groups by itself, and so counts as linked.
+def _dips(sample: Sample) -> np.ndarray:
+    """A numeric column with several peaks shows groups by itself, and so counts as linked.
 
-    Kurtosis less squared skewness is 3 for a normal column, and 1 for two sharp peaks.
+    Its quantiles lie further apart in a dip than somewhere on either side of it.
     """
-    numbers, peaks = sample.features.numbers, np.zeros(len(sample.features.linear))
-    squares = numbers * numbers
-    filled = sample.features.is_filled.sum(axis=1) + 1e-9
-    second, third, fourth = (
-        np.einsum("ij,ij->i", a, b) / filled + 1e-9
-        for a, b in ((numbers, numbers), (squares, numbers), (squares, squares))
-    )
-    peaked = ((3 - fourth / second**2 + third**2 / second**3) / 2).clip(0, 1)
-    peaked *= sample.floors < 0.1  # a few distinct values are no peaks
-    peaks[: len(numbers)] = 0.02 * peaked + 1.5 * (peaked - FLAT).clip(min=0)
-    return peaks
+    features = sample.features
+    ascending = np.sort(np.where(features.is_filled, features.numbers, np.inf), axis=1)
+    filled = features.is_filled.sum(axis=1, keepdims=True)
+    places = (np.linspace(0.02, 0.98, 25) * (filled - 1).clip(min=0)).astype(int)
+    quantiles = np.where(filled > 0, np.take_along_axis(ascending, places, axis=1), 0)
+    steps = quantiles[:, 2:] - quantiles[:, :-2] + 0.02
+    left = np.minimum.accumulate(steps, axis=1)
+    right = np.minimum.accumulate(steps[:, ::-1], axis=1)[:, ::-1]
+    depths = np.log((steps / np.maximum(left, right)).max(axis=1))
+    by_chance = 0.15 + 8 / np.sqrt(filled[:, 0] + 1)
+    is_fine = sample.floors < 0.1  # a few distinct values are no peaks
+    return DEEPEST_DIP * (depths - by_chance).clip(0, 1) * is_fine
 
 
 @kernel

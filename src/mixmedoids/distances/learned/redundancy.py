@@ -1,4 +1,4 @@
-"""Find label columns that only repeat another column, as a region repeats the town."""
+"""Find columns that only repeat another column, as a region repeats the town."""
 
 import numpy as np
 
@@ -11,22 +11,44 @@ NEIGHBOURS = 64  # of each kind; a wider table is not searched further
 # The weight falls from 1 to the least as the share that another column tells rises through these.
 TOLD_SHARES = (0.65, 0.9)
 LEAST_WEIGHT = 0.1  # not 0: columns that agree may be all that shows the groups
+COPY, COPY_WEIGHT = 0.97, 0.02  # the rank correlation of a numeric copy, and its weight
+LEAST_BINS = 6
 
 
 def novelty(features: Features) -> np.ndarray:
-    """Return a weight for each label column: 1, or less if one other column tells its levels.
+    """Return a weight for each column: 1, or less if one other column tells its values.
 
     Of two columns that tell each other, the later one loses weight.
     """
     features, bounds = features.first(ROWS), features.bounds
-    labels, bins = len(bounds) - 1, max(2, min(BINS, len(features) // 8))
-    if labels == 0:
-        return np.ones(0)
+    bins = max(2, min(BINS, len(features) // 8))
     numbers = np.where(features.is_filled, features.numbers, np.inf)
     codes = _coded(numbers, np.sort(numbers, axis=1), features.indicators, bounds, bins)
     sizes = np.concatenate([np.full(features.numeric, bins), np.diff(bounds)])
     told = _told_shares(codes, sizes, features.numeric)
-    return np.interp(told, TOLD_SHARES, (1, LEAST_WEIGHT))
+    # In a few bins, columns can agree by chance, or because both show the same plain groups.
+    is_copy = _copies(codes[: features.numeric], COPY) & (bins >= LEAST_BINS)
+    labels = np.interp(told, TOLD_SHARES, (1, LEAST_WEIGHT))
+    return np.concatenate([np.where(is_copy, COPY_WEIGHT, 1), labels])
+
+
+@kernel
+def _copies(bins: np.ndarray, least: float) -> np.ndarray:
+    """Tell which numeric columns rank the rows as an earlier one does, or in reverse."""
+    is_copy = np.zeros(len(bins), np.bool_)
+    for column in range(len(bins)):
+        for other in range(max(0, column - NEIGHBOURS), column):
+            n = a = b = aa = bb = ab = own = 0
+            for i in range(bins.shape[1]):
+                both = (bins[column, i] >= 0) & (bins[other, i] >= 0)
+                x, y = bins[column, i] * both, bins[other, i] * both
+                n, a, b, aa, bb, ab = n + both, a + x, b + y, aa + x * x, bb + y * y, ab + x * y
+                own += bins[column, i] >= 0
+            spread = np.sqrt(float(n * aa - a * a) * float(n * bb - b * b))
+            # A column that is often filled where the other is empty says more than it.
+            if abs(n * ab - a * b) > least * spread and n >= 0.8 * own and not is_copy[other]:
+                is_copy[column] = True
+    return is_copy
 
 
 @kernel

@@ -25,8 +25,7 @@ class Sample:
         cls, tamed: np.ndarray, codes: np.ndarray, levels: Levels, weights: np.ndarray
     ) -> "Sample":
         features = Features.of(tamed, codes, levels)
-        weights = weights * np.concatenate([np.ones(len(tamed)), novelty(features)])
-        return cls(features, weights, _variance_floors(np.sort(tamed, axis=1)))
+        return cls(features, weights * novelty(features), _variance_floors(np.sort(tamed, axis=1)))
 
     def __len__(self) -> int:
         return len(self.features)

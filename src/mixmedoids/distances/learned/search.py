@@ -27,6 +27,7 @@ FINAL_ROUNDS, TRIAL_ROUNDS, CORRELATED_ROUNDS, LAST_ROUNDS = 8, 3, 6, 3
 # Gains in log likelihood for each row.
 STRONG_CORRELATION = 0.08  # from here on, the groups found may be mere slices of it
 CLEARLY_BETTER = 0.08  # groups beneath a correlation must be this much likelier to be preferred
+HOPELESS = 0.03  # a rival this far behind is given up
 ALIKE, SAME = 0.3, 0.9  # cosines between memberships: merge if the score allows; merge anyway
 
 
@@ -95,11 +96,13 @@ def _race(sample: Sample, k: int, heats: tuple[Heat, ...], rng: np.random.Genera
 
 
 def _with_rival(sample: Sample, finalists: np.ndarray) -> np.ndarray:
-    """Let the best reseating of the winner compete with the finalists."""
-    rivals = reseated(sample, finalists[0], RESEATING.starts)
-    scores = advance(sample, rivals, RESEATING.rounds)
-    memberships = np.concatenate([finalists, _ranked(rivals, scores, 1)])
-    return _ranked(memberships, advance(sample, memberships, FINAL_ROUNDS), 2)
+    """Let the best reseating of the winner compete with it."""
+    starts = np.concatenate([finalists[:1], reseated(sample, finalists[0], RESEATING.starts)])
+    scores = advance(sample, starts, RESEATING.rounds)
+    if scores[1:].max() < scores[0] - HOPELESS * len(sample):
+        return np.array([starts[0], finalists[1]])
+    pair = _ranked(starts, scores, 2)
+    return _ranked(pair, advance(sample, pair, FINAL_ROUNDS), 2)
 
 
 def _ranked(memberships: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:

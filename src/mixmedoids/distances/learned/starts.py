@@ -14,12 +14,14 @@ DOUBT = 0.1  # the share of a row that is spread over all components
 def first_memberships(sample: Sample, k: int, count: int, rng: np.random.Generator) -> np.ndarray:
     """Return memberships by start, component and row, by k-means++.
 
-    Two in three starts see only the axes along which columns agree, and the others all columns.
+    The starts see, in thirds: the axes along which columns agree; the strongest of those; and all
+    the columns.
     """
     cells, rates = centred(sample)
-    axes = shared_axes(sample, cells, rates, k - 1)
+    axes, strengths = shared_axes(sample, cells, rates, k - 1)
     memberships = np.empty((count, k, len(sample)))
-    for points, part in zip((axes, cells), np.split(memberships, [2 * count // 3]), strict=True):
+    spaces = axes, axes * strengths[:, None], cells
+    for points, part in zip(spaces, np.array_split(memberships, 3), strict=True):
         _seed(part, on_grid(points, CELL_GRID), rng.random((len(part), k, TRIALS)), FINE_GRID)
     return memberships
 
