@@ -4,7 +4,7 @@ BIN := .venv/bin
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes \
 	--no-header --no-annotate pyproject.toml --group build
 
-.PHONY: replication test benchmark reference lock
+.PHONY: replication test benchmark recovery reference lock
 
 replication: .venv/installed
 	$(BIN)/mixmedoids run --papers --cores $(CORES)
@@ -17,9 +17,11 @@ test: .venv/installed-test
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-benchmark: .venv/installed
-	$(BIN)/pip install --quiet --no-build-isolation --editable '.[benchmark]'
+benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/run.py
+
+recovery: .venv/installed-peers
+	$(BIN)/python benchmarks/recovery.py
 
 # Accept the current results as those that the tests hold the code to.
 reference: replication
@@ -41,4 +43,8 @@ lock: .venv/installed-test
 
 .venv/installed-test: .venv/installed requirements-test.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements-test.txt
+	touch $@
+
+.venv/installed-peers: .venv/installed
+	$(BIN)/pip install --quiet --no-build-isolation --editable '.[benchmark]'
 	touch $@

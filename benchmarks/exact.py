@@ -136,7 +136,7 @@ def table_to_labels():
         frame = _table(n)
         matrix = peers.package_gower(frame)
         times, totals = race(
-            lambda frame=frame: KMedoids(10).fit(frame).inertia_,
+            lambda frame=frame: KMedoids(10, "gower").fit(frame).inertia_,
             lambda matrix=matrix: peers.fasterpam(matrix(), 10, SEED),
             lambda matrix=matrix: peers.fasterpam(matrix().T, 10, SEED),
         )

@@ -199,3 +199,4 @@ def curved(seed):
 
 
 GROUPED = (generator, overlapping, latent, dirty, correlated)
+UNGROUPED = (unrelated, continuum, curved)

@@ -2,6 +2,7 @@
 
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -64,8 +65,10 @@ def against_exact():
 def million_rows():
     """1,000,000 rows of 12 mixed columns, k = 10"""
     small, large = (mixed_table(n, SEED) for n in (100_000, 1_000_000))
-    (short, long), _ = race(partial(_total, small, 10), partial(_total, large, 10))
-    yield Line("KMedoids.fit", "10 × our 100,000 rows", long, 10 * short, 1)
+    for metric in ("learned", "gower"):
+        fits = (partial(_total, frame, 10, metric=metric) for frame in (small, large))
+        (short, long), _ = race(*fits)
+        yield Line(f"KMedoids.fit, {metric}", "10 × our 100,000 rows", long, 10 * short, 1)
 
 
 def table_commands():
@@ -74,10 +77,16 @@ def table_commands():
         cluster = ("-m", "mixmedoids", "cluster")
         for n in (1000, 100_000, 1_000_000):
             mixed_table(n, SEED).round(3).to_csv(Path(folder, f"{n}.csv"), index=False)
-        command(*cluster, "100000.csv", "-k", 3, "--out", "out", folder=folder)  # compiles
-        for n, k in ((1000, "10"), (1000, "2-10"), (100_000, "10"), (1_000_000, "10")):
-            words = (*cluster, f"{n}.csv", "-k", k, "--out", "out")
-            yield f"cluster, {n:,}-row CSV, -k {k}, with report", *command(*words, folder=folder)
+        gower = "-k 10 --metric gower"
+        for options in (gower, ""):  # compiles
+            command(*cluster, "100000.csv", *options.split(), "--out", "out", folder=folder)
+        for n, options in product((1000, 100_000, 1_000_000), (gower, "")):
+            words = (*cluster, f"{n}.csv", *options.split(), "--out", "out")
+            case = f"cluster, {n:,}-row CSV, {options or 'no options'}, with report"
+            yield case, *command(*words, folder=folder)
+        cold = {"NUMBA_CACHE_DIR": str(Path(folder, "cache"))}
+        words = (*cluster, "1000.csv", "--out", "first")
+        yield "cluster, 1,000-row CSV, first run ever", *command(*words, folder=folder, env=cold)
         words = ("-m", "mixmedoids", "predict", "out/model.json", "1000000.csv", "--out", "new")
         yield "predict, 1,000,000-row CSV", *command(*words, folder=folder)
         fit = "import mixmedoids as m, tables; m.KMedoids(10).fit(tables.mixed_table(10**6, 1000))"

@@ -12,7 +12,18 @@ from mixmedoids.machine import core_count
 from mixmedoids.report.plots import GREY, Picture, legend, look, panels
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-PACKAGES = ("numba", "numpy", "pandas", "scipy", "kmedoids", "gower", "onebatch")
+PACKAGES = (
+    "numba",
+    "numpy",
+    "pandas",
+    "scipy",
+    "scikit-learn",
+    "kmedoids",
+    "gower",
+    "onebatch",
+    "stepmix",
+    "kmodes",
+)
 RACE_HEADER = ("case", "against", "ours", "theirs", "speed-up", "target", "answer")
 COMMAND_HEADER = ("command", "time", "peak memory")
 METHOD = """\
@@ -28,7 +39,8 @@ time of the repeats counts. Our times include input checks, but not compiling. `
 better of the two memory orders. SciPy's Gower is `pdist` city-block plus `pdist` Hamming, then
 `squareform`. Unless a case says otherwise, a table has 6 numeric, 3 binary and 3 categorical
 columns and 8 overlapping groups (`benchmarks/tables.py`), from seeds that the code was not tuned
-on. "Total" is our total distance relative to theirs: below zero is better.
+on. "Total" is our total distance relative to theirs: below zero is better. "ARI" is the
+agreement with the true groups. A peer that is stopped after 20 seconds gives a lower bound.
 
 {count} of {cases} cases miss their target, by speed or by answer. They are marked **missed**.
 
@@ -81,6 +93,10 @@ def _plot(lines):
     return figure
 
 
+def markdown(header, rows):
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
 def write(results):
     races = [line for lines in results.values() for line in lines if isinstance(line, Line)]
     parts = [
@@ -90,8 +106,7 @@ def write(results):
     ]
     for title, lines in results.items():
         header = RACE_HEADER if isinstance(lines[0], Line) else COMMAND_HEADER
-        rows = [header, ["---"] * len(header), *map(cells, lines)]
-        parts.append(f"## {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+        parts.append(f"## {title}\n\n" + markdown(header, map(cells, lines)))
     (DOCS / "benchmarks.md").write_text("\n".join(parts), "utf-8")
     against_peers = [line for line in races if not re.search(r"\bours?\b|^only", line.against)]
     picture = Picture("", "", "", lambda: _plot(against_peers))

@@ -14,6 +14,7 @@ import warnings
 
 import exact
 import large
+import learned
 import page
 import studies
 from tables import mixed_table
@@ -22,6 +23,7 @@ from mixmedoids import KMedoids
 from mixmedoids.errors import Notice
 
 RACES = (
+    learned.against_kmeans, learned.against_mixed_models,
     exact.gower_matrix, exact.other_gdfs, exact.pam, exact.pam_against_fasterpam, exact.skm,
     exact.table_to_labels, exact.r_cluster, studies.simulation, large.against_onebatch,
     large.against_exact, large.million_rows,
@@ -36,7 +38,8 @@ def main(names):
         )
     warnings.simplefilter("ignore", Notice)
     for method in ("pam", "skm"):  # compiles
-        KMedoids(3, method=method, max_exact_rows=100).fit(mixed_table(2000, 0))
+        KMedoids(3, "gower", method, max_exact_rows=100).fit(mixed_table(2000, 0))
+    KMedoids(3).fit(mixed_table(2000, 0))
     results = {}
     for group in RACES + COMMANDS:
         if not names or group.__name__ in names:

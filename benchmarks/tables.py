@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 
 
-def mixed_table(n, seed, numeric=6, discrete=6, levels=4, groups=8, spread=1.2):
+def mixed_table(n, seed, *sizes, **options):
+    return grouped_table(n, seed, *sizes, **options)[0]
+
+
+def grouped_table(n, seed, numeric=6, discrete=6, levels=4, groups=8, spread=1.2):
     """Overlapping groups of unequal size; the discrete columns are noisy votes for a level."""
     rng = np.random.default_rng(seed)
     group = rng.choice(groups, n, p=rng.dirichlet(np.full(groups, 5)))
@@ -18,7 +22,7 @@ def mixed_table(n, seed, numeric=6, discrete=6, levels=4, groups=8, spread=1.2):
         codes = np.where(rng.random(n) < 0.6, usual, rng.integers(count, size=n))
         names = [f"level {chr(97 + code % 26)}{'x' * (code // 26)}" for code in range(count)]
         columns[f"c{index}"] = pd.Categorical.from_codes(codes, names)
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns), group
 
 
 def with_duplicates(frame, seed, distinct=200):
@@ -28,3 +32,12 @@ def with_duplicates(frame, seed, distinct=200):
 
 def with_missing(frame, seed, share=0.1):
     return frame.mask(np.random.default_rng(seed).random(frame.shape) < share)
+
+
+def with_factor(frame, seed):
+    """Add one factor, unrelated to the groups, to every numeric column."""
+    factor, numbers = (
+        np.random.default_rng([seed, 1]).normal(size=len(frame)),
+        frame.filter(like="x"),
+    )
+    return frame.assign(**(numbers + np.outer(factor, numbers.std())))

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT / "tests" / "data"
@@ -77,3 +78,17 @@ def typesets(tables, folder):
     )
     assert done.returncode == 0, done.stdout[-2000:]
     return (folder / "all.pdf").exists()
+
+
+def latent_table(seed, n=400, k=3, spread=3.0):
+    """Groups that each stand out in a numeric and a label column of their own."""
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(k, size=n)
+    columns = {f"n{j}": spread * (groups == j) + rng.normal(size=n) for j in range(k)}
+    for j in range(k):
+        columns[f"c{j}"] = np.where((groups == j) ^ (rng.random(n) < 0.2), "p", "q")
+    return pd.DataFrame(columns), groups
+
+
+def agreement(first, second):
+    return adjusted_rand_score(first, second)

@@ -9,7 +9,7 @@ from mixmedoids import KMedoids, explore, generate_clusters, read_table
 from mixmedoids.cli.arguments import parse
 from mixmedoids.clustering.methods import METHODS
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
-from mixmedoids.distances.gdf import METRICS
+from mixmedoids.distances.metrics import METRIC_NAMES
 
 PARCELS = ROOT / "config" / "examples" / "parcels.csv"
 CLUSTER = ("cluster", PARCELS, "-k", 3, "--out", "out")
@@ -118,7 +118,7 @@ def test_markup_and_formulas_stay_text(cli, tmp_path, open_page):
         assert page.title() == "Clusters of <b>.csv"
         assert markup in page.inner_text("body")
         assert (
-            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
+            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
         )
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert not page.fetched
@@ -185,7 +185,7 @@ def test_run_finds_the_study_among_the_options_of_snakemake():
 
 
 def test_list_shows_every_name(cli):
-    assert {*METRICS, *METHODS, *CATALOGUE} <= set(cli("list").out.split())
+    assert {*METRIC_NAMES, *METHODS, *CATALOGUE} <= set(cli("list").out.split())
 
 
 def test_init_keeps_existing_files(cli, tmp_path):

@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mixmedoids import Gdf, InputError, KMedoids, Method, generate_clusters, pairwise_distances
 from mixmedoids.clustering.methods import METHODS
-from mixmedoids.distances.gdf import METRICS
+from mixmedoids.distances.metrics import METRIC_NAMES
 from mixmedoids.errors import Notice
 
 FRAME, CLASSES = generate_clusters(120, 3, separation=0.5)
@@ -37,7 +37,7 @@ def test_a_pipeline_on_a_raw_frame():
 def test_a_table_and_its_matrix_give_the_same_fit(method):
     dist = pairwise_distances(FRAME)
     on_table, on_matrix = (
-        KMedoids(4, method=method).fit(FRAME),
+        KMedoids(4, "gower", method).fit(FRAME),
         KMedoids(4, "precomputed", method).fit(dist),
     )
     assert_array_equal(on_table.labels_, on_matrix.labels_)
@@ -45,7 +45,7 @@ def test_a_table_and_its_matrix_give_the_same_fit(method):
     assert_array_equal(on_table.transform(FRAME), dist[:, on_table.medoid_indices_])
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", METRIC_NAMES)
 def test_a_row_gets_one_label_alone_in_a_batch_and_after_saving(metric, tmp_path):
     for seed in range(4):
         frame = random_table(seed, 40, 0.1)
@@ -66,7 +66,7 @@ def test_a_row_gets_one_label_alone_in_a_batch_and_after_saving(metric, tmp_path
 
 
 def test_new_rows_are_scaled_by_the_fit():
-    model = KMedoids(2).fit(pd.DataFrame({"x": [0.0, 10.0], "c": ["a", "b"]}))
+    model = KMedoids(2, "gower").fit(pd.DataFrame({"x": [0.0, 10.0], "c": ["a", "b"]}))
     new = pd.DataFrame({"x": [30.0, np.nan], "c": ["new", " A"]})
     assert_allclose(model.transform(new), [[2, 1.5], [0.5, 1]])
 
@@ -80,9 +80,10 @@ def test_own_settings_and_matrices_are_saved(tmp_path):
     assert_array_equal(KMedoids.load(path).predict(dist), model.labels_)
 
 
-def test_a_model_of_format_1_opens():
-    model = KMedoids.load(DATA / "format1" / "model.json")
-    rows = pd.read_csv(DATA / "format1" / "labels.csv")
+@pytest.mark.parametrize("folder", ["format1", "format2"])
+def test_a_stored_model_opens(folder):
+    model = KMedoids.load(DATA / folder / "model.json")
+    rows = pd.read_csv(DATA / folder / "labels.csv")
     assert_array_equal(model.predict(rows), rows["cluster"])
     assert model.score(rows) == pytest.approx(-model.inertia_)
 
@@ -154,7 +155,7 @@ def test_every_dtype(cells, kind):
 def test_types_can_be_declared():
     frame = pd.DataFrame({"a": [1, 2, 9], "b": ["low", "high", "mid"], "c": [5, 6, 7]})
     types = {"a": "categorical", "b": ["low", "mid", "high"], "c": "ignore"}
-    model = KMedoids(3, column_types=types).fit(frame)
+    model = KMedoids(3, "gower", column_types=types).fit(frame)
     assert (model.column_types_, list(model.left_out_)) == (
         {"a": "categorical", "b": "ordinal"},
         ["c"],
@@ -178,7 +179,7 @@ def test_a_nearly_empty_row_does_not_become_a_medoid():
 
 def test_given_medoids_are_the_start():
     x = np.array([[0.0], [1], [10], [11], [100], [101]])
-    assert KMedoids(3, method="km", init=[4, 5, 0]).fit(x).labels_.tolist() == [2, 2, 2, 2, 0, 1]
+    assert KMedoids(3, "gower", "km", init=[4, 5, 0]).fit(x).labels_.tolist() == [2, 2, 2, 2, 0, 1]
 
 
 def test_fitting_leaves_the_input_alone():

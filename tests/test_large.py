@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 from mixmedoids import InputError, KMedoids, explore, generate_clusters
 from mixmedoids.clustering.methods import METHODS
-from mixmedoids.distances.gdf import METRICS
+from mixmedoids.distances.metrics import METRIC_NAMES
 from mixmedoids.errors import Notice
 
 pytestmark = pytest.mark.filterwarnings("ignore::mixmedoids.errors.Notice")
@@ -16,8 +16,8 @@ FRAME = generate_clusters(4000, 6, random_state=11)[0]
 FRAME = FRAME.mask(np.random.default_rng(0).random(FRAME.shape) < 0.02)
 
 
-@pytest.mark.parametrize("metric", METRICS)
-def test_every_gdf_comes_close_to_exact_pam(metric):
+@pytest.mark.parametrize("metric", METRIC_NAMES)
+def test_every_metric_comes_close_to_exact_pam(metric):
     exact, large = (KMedoids(6, metric, max_exact_rows=rows).fit(FRAME) for rows in (None, 100))
     assert (exact.is_exact_, large.is_exact_) == (True, False)
     assert large.inertia_ <= 1.015 * exact.inertia_
@@ -25,45 +25,49 @@ def test_every_gdf_comes_close_to_exact_pam(metric):
     assert large.score(FRAME) == pytest.approx(-large.inertia_)
 
 
+@pytest.mark.parametrize("metric", ["learned", "gower"])
 @pytest.mark.parametrize(
     "options", [*({"method": name} for name in METHODS), {"init": [0, 1, 2, 3]}]
 )
-def test_every_method_labels_every_row(options):
-    model = KMedoids(4, max_exact_rows=100, **options).fit(FRAME)
+def test_every_method_labels_every_row(options, metric):
+    model = KMedoids(4, metric, max_exact_rows=100, **options).fit(FRAME)
     assert model.labels_[model.medoid_indices_].tolist() == [0, 1, 2, 3]
     assert len(model.labels_) == len(FRAME)
 
 
-def test_it_switches_by_itself_says_so_and_holds_no_matrix():
+@pytest.mark.parametrize("metric", ["learned", "gower"])
+def test_it_switches_by_itself_says_so_and_holds_no_matrix(metric):
     frame = generate_clusters(60_000, 5)[0]
     tracemalloc.start()
     with pytest.warns(Notice, match="large-table method"):
-        alone = KMedoids(5, n_jobs=1).fit(frame)
-    found = explore(frame, 5)
+        alone = KMedoids(5, metric, n_jobs=1).fit(frame)
+    found = explore(frame, 5, metric)
     page = found.to_html()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 400e6  # the matrix would take 29 GB
     assert "large-table method" in page
     assert_array_equal(found.labels, alone.labels_)
-    assert KMedoids(5, n_jobs=3).fit(frame).inertia_ == alone.inertia_
+    assert KMedoids(5, metric, n_jobs=3).fit(frame).inertia_ == alone.inertia_
 
 
-def test_rare_rows_among_duplicates_get_their_clusters():
+@pytest.mark.parametrize(("metric", "figures"), [("learned", 2), ("gower", 4)])
+def test_rare_rows_among_duplicates_get_their_clusters(metric, figures):
     frame = pd.DataFrame({"x": np.append(np.zeros(50_000), [1.5, 2.5, 7.5])})
-    assert KMedoids(4).fit(frame).inertia_ == 0
-    assert explore(frame, 4).to_html().count("<img") == 3
+    assert KMedoids(4, metric).fit(frame).inertia_ == 0
+    assert explore(frame, 4, metric).to_html().count("<img") == figures
     with pytest.raises(InputError, match="only 4 distinct"):
-        KMedoids(5).fit(frame)
+        KMedoids(5, metric).fit(frame)
 
 
+@pytest.mark.parametrize("metric", ["learned", "gower"])
 @pytest.mark.parametrize("seed", range(12))
-def test_clusters_are_never_empty_and_keep_twins_together(seed):
+def test_clusters_are_never_empty_and_keep_twins_together(seed, metric):
     frame = random_table(seed, gaps=0.1 * (seed % 2))
     twins = frame.groupby(list(frame), dropna=False).ngroup()
     for k in (1, 2, twins.nunique()):
         labels = pd.Series(
-            KMedoids(k, max_exact_rows=0, column_types=types_of(frame)).fit(frame).labels_
+            KMedoids(k, metric, max_exact_rows=0, column_types=types_of(frame)).fit(frame).labels_
         )
         assert labels.nunique() == k
         assert labels.groupby(twins).nunique().max() == 1

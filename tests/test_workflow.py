@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from io import StringIO
 
 import pandas as pd
 import pytest
@@ -12,7 +13,7 @@ EXAMPLES = ROOT / "config" / "examples"
 STUDY = {
     "simulated": {"n": 60, "k": 3},
     "datasets": ["vote"],
-    "distances": ["gower", "wishart", "marweco"],
+    "distances": ["gower", "learned", "marweco"],
     "methods": ["pam", "skm", "varkm"],
     "replications": 4,
     "subsets": {"count": 2},
@@ -26,6 +27,12 @@ def clean_fits(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clean")
     snakemake(folder, "--configfile", write_study(folder, STUDY), "--until", "collect")
     return (folder / FITS).read_text()
+
+
+def test_the_learned_distance_in_a_study(clean_fits):
+    fits = pd.read_csv(StringIO(clean_fits)).query("data != 'vote' and method == 'pam'")
+    means = fits.groupby("distance")["ari"].mean()
+    assert means["learned"] > means["gower"] + 0.1
 
 
 def test_results_are_equal_on_one_core_of_a_generic_cpu_at_another_batch_size(tmp_path, clean_fits):

@@ -1,6 +1,6 @@
 """One clustering of a table, with its silhouettes and what subsamples make of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -92,8 +92,10 @@ def learned_candidate(metric: str, fit: TableFit, survey: Survey) -> Candidate:
     dist = distance_matrix(terms, marked_points(tame(numeric, learner.taming), codes, terms))
     relabelled = []
     for part in _subsamples(len(rows), np.random.default_rng(learner.seed)):
-        subsample = learner.sample_like(numeric[:, part], codes[:, part])
-        mixture = learner.fit(len(found.medoids), subsample).mixture
+        features = learner.features_of(numeric[:, part], codes[:, part])
+        mixture = learner.fit(
+            len(found.medoids), replace(learner.sample, features=features)
+        ).mixture
         relabelled.append(mixture.evidence(survey.sample.features).argmax(axis=0))
     widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
     return Candidate(

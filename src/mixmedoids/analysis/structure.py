@@ -1,6 +1,6 @@
 """Judge whether a table has separate groups, by comparing it with tables that have none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -92,7 +92,7 @@ def judge_structure(survey: Survey, k: int, columns: int) -> Structure:
     lookalikes = Lookalikes(learner.numeric[:, rows], learner.codes[:, rows], rng)
     evidence, valleys = np.empty(LOOKALIKES), np.empty(LOOKALIKES)
     for turn in range(LOOKALIKES):
-        other = learner.sample_like(*lookalikes.draw())
+        other = replace(sample, features=learner.features_of(*lookalikes.draw()))
         fit = learner.fit(k, other)
         evidence[turn], valleys[turn] = gain(fit, learner.fit(1, other)), _valley(fit, other)
     valley, is_related = _valley(survey.fit(k), sample), _is_related(sample, columns, rng)

@@ -31,7 +31,7 @@ def shared_axes(
     """
     cells = on_grid(cells / np.sqrt(rates)[:, None], CELL_GRID)
     owners, peaks = sample.features.owners, np.zeros(len(cells))
-    peaks[: sample.features.numeric] = _dips(sample) + favour + 0.01
+    peaks[: sample.features.numeric] = dips(sample) + favour + 0.01
 
     def links_among(chosen: np.ndarray) -> np.ndarray:
         some = cells[chosen]
@@ -49,7 +49,7 @@ def shared_axes(
     return directions[:, -count:].T @ cells[chosen], strengths[-count:].clip(min=0) / strengths[-1]
 
 
-def _dips(sample: Sample) -> np.ndarray:
+def dips(sample: Sample) -> np.ndarray:
     """A numeric column with several peaks shows groups by itself, and so counts as linked.
 
     Its quantiles lie further apart in a dip than somewhere on either side of it.

@@ -1,7 +1,7 @@
 """From a table to its learned distance: the rows' coordinates, and the terms that compare them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,10 +97,10 @@ class Learner:
         tamed = without_spikes(tame(self.numeric[:, rows], self.taming), self.taming)
         self.sample = Sample.of(tamed, self.codes[:, rows], self.levels, self.weights)
 
-    def sample_like(self, numeric: np.ndarray, codes: np.ndarray) -> Sample:
+    def features_of(self, numeric: np.ndarray, codes: np.ndarray) -> Features:
         """Prepare other rows of the same columns as the table's own were."""
         tamed = without_spikes(tame(numeric, self.taming), self.taming)
-        return replace(self.sample, features=Features.of(tamed, codes, self.levels))
+        return Features.of(tamed, codes, self.levels)
 
     def fit(self, k: int, sample: Sample | None = None) -> Fit:
         """Fit a mixture to the table's sample, or to another in the same way."""
