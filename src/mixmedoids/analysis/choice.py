@@ -100,14 +100,11 @@ def _candidates(
 def _winner(finalists: list[Candidate], survey: Survey, structure: Structure) -> Candidate:
     """A copy of a column is perfectly stable, so its stability counts for nothing.
 
-    It competes only if the table's groups are just that copy.
+    If the table has groups, clusters that follow them go first, whatever else they restate.
     """
-    worthy = [
-        found
-        for found in finalists
-        if not found.only_restates
-        or (structure.verdict == "groups" and _follows_groups(found, survey))
-    ]
+    has_groups = structure.verdict == "groups"
+    worthy = [found for found in finalists if has_groups and _follows_groups(found, survey)]
+    worthy = worthy or [found for found in finalists if not found.only_restates]
     if not worthy:
         return finalists[first_least(-np.array([_likeness(found, survey) for found in finalists]))]
     return worthy[first_least(-np.array([found.stability for found in worthy]))]

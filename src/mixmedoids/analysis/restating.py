@@ -12,14 +12,15 @@ from mixmedoids.distances.learned.em import refine
 
 ROWS = 500
 SUSPECTS = 5
-# Agreement with the clusters, beyond chance.
-TELLS, BEARS_OUT = 0.93, 0.7
+# Agreement with the clusters beyond chance: the least of the suspects, and the most of the rest.
+WHOLLY, MOSTLY = (0.93, 0.7), (0.6, 0.4)
 
 
 class Restatement(NamedTuple):
-    """Columns that tell nearly every row's cluster."""
+    """Columns that tell most rows' clusters."""
 
     columns: tuple[Any, ...]
+    is_whole: bool  # they tell nearly every row's
     is_borne_out: bool  # the other columns tell much the same
 
 
@@ -32,36 +33,44 @@ def restatement(survey: Survey, labels: np.ndarray) -> Restatement | None:
     shares = explained(survey.sample.features, memberships)
     suspects = (-shares).argsort(kind="stable")[:SUSPECTS].tolist()
     gaps = {column: _gaps(survey, column) for column in suspects}
-    # A label column goes first: it is the likelier cause, and the plainer explanation.
-    suspects.sort(key=lambda column: column < len(learner.numeric))
     for size in (1, 2):
-        telling = [
-            chosen
+        tells = {
+            chosen: _neighbours_agreement(sum(gaps[column] for column in chosen), labels[:ROWS])
             for chosen in combinations(suspects, size)
-            if _neighbours_agreement(sum(gaps[column] for column in chosen), labels[:ROWS]) > TELLS
-        ]
-        if telling:
-            return _judged(survey, _with_double(telling, len(learner.numeric)), memberships)
+        }
+        if not tells or max(tells.values()) < MOSTLY[0]:
+            continue
+        columns = _likeliest(tells, len(learner.numeric))
+        if len(columns) == len(learner.names):
+            return None  # there is nothing else that the clusters could say
+        is_whole = max(tells.values()) >= WHOLLY[0]
+        is_borne_out = _agreement_without(columns, survey, memberships) > (
+            WHOLLY[1] if is_whole else MOSTLY[1]
+        )
+        # Real groups are bound to differ in their numbers, so that alone is no news.
+        if not is_borne_out or (is_whole and min(columns) >= len(learner.numeric)):
+            names = tuple(learner.names[column] for column in sorted(columns))
+            return Restatement(names, is_whole, is_borne_out)
+        if is_whole:
+            break
     return None
 
 
-def _with_double(telling: list[tuple[int, ...]], numeric: int) -> tuple[int, ...]:
-    """Two label columns that each tell the clusters may be one fact, written twice."""
-    labels = [chosen[0] for chosen in telling if len(chosen) == 1 and chosen[0] >= numeric]
-    return tuple(labels) if len(labels) == 2 else telling[0]
+def _likeliest(tells: dict[tuple[int, ...], float], numeric: int) -> tuple[int, ...]:
+    """Label columns go first: they are the likelier cause, and the plainer explanation."""
+    labels = [chosen for chosen in tells if min(chosen) >= numeric and tells[chosen] >= WHOLLY[0]]
+    if len(labels) == 2 and len(labels[0]) == 1:  # perhaps one fact, written twice
+        return labels[0] + labels[1]
+    return max(labels or tells, key=lambda chosen: tells[chosen])
 
 
-def _judged(survey: Survey, columns: tuple[int, ...], chances: np.ndarray) -> Restatement | None:
-    learner, weights = survey.learner, survey.sample.weights.copy()
+def _agreement_without(columns: tuple[int, ...], survey: Survey, memberships: np.ndarray) -> float:
+    """How often do the other columns together give a row's cluster?"""
+    weights = survey.sample.weights.copy()
     weights[list(columns)] = 0
-    if not weights.any():
-        return None  # there is nothing else that the clusters could say
-    guesses = refine(replace(survey.sample, weights=weights), chances, [], 1).memberships
-    labels = chances.argmax(axis=0)
-    is_borne_out = _beyond_chance((guesses.argmax(axis=0) == labels).mean(), labels) > BEARS_OUT
-    if is_borne_out and min(columns) < len(learner.numeric):
-        return None  # real groups differ in their numbers
-    return Restatement(tuple(learner.names[column] for column in sorted(columns)), is_borne_out)
+    guesses = refine(replace(survey.sample, weights=weights), memberships, [], 1).memberships
+    labels = memberships.argmax(axis=0)
+    return _beyond_chance((guesses.argmax(axis=0) == labels).mean(), labels)
 
 
 def _gaps(survey: Survey, column: int) -> np.ndarray:

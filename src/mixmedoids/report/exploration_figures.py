@@ -26,8 +26,8 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
         draw_map = partial(_paired_maps, choice)
         map_note = (
             "The two directions along which the columns agree most; the clusters only colour the "
-            "rows. The look-alike has the same columns and correlations but no groups, and is "
-            "clustered in the same way. Only what differs between the two is a sign of groups."
+            "rows. The look-alike has the same columns and correlations but no groups. Gaps "
+            "that only this table has are a sign of groups; tidy colours are not."
         )
     else:
         draw_map = partial(_map, table, found)
@@ -38,11 +38,12 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
     evidence_note = (
         "How much better k groups explain the rows than one group does: the gain in log "
         "likelihood for each row, less a charge for the parameters. The crosses are look-alike "
-        "tables without groups. A further group must add some 3% to count."
+        "tables without groups. A further group must add 2.5% of the whole to count."
     )
     comparison_note = (
         "The ring marks the choice. Each distance gets a k, and of these the most stable wins, "
-        "unless it only restates a column or two. Silhouettes do not compare across distances."
+        "unless it misses the table's groups or only restates a column or two. Silhouettes do not "
+        "compare across distances."
     )
     silhouette_note = (
         "Near 1, a row is much closer to its own cluster than to the next; below 0, it is closer "
@@ -65,7 +66,7 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
 def _evidence(choice: Choice) -> Figure:
     survey, structure = choice.judged, choice.structure
     ks = sorted({1, *survey.usual_range(), *(choice.ks if choice.by_evidence else [])})
-    figure, (axis,) = panels(1, 3.2, 6)
+    figure, (axis,) = panels(1, 3)
     handles = axis.plot(ks, [survey.evidence(k) for k in ks], **look(0))
     others = structure.lookalike_evidence
     handles += axis.plot(np.full(len(others), structure.k), others, "x", color=GREY)

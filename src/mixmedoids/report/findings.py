@@ -51,7 +51,10 @@ def _on_columns(choice: Choice) -> str:
     advice = f"To see what else the table holds, leave {them} out (--ignore)."
     if restated.is_borne_out:
         return f"The clusters match {columns} {names}, and the other columns agree. {advice}"
-    return f"The clusters only restate {columns} {names}; the other columns add little. {advice}"
+    extent = "only" if restated.is_whole else "mostly"
+    return (
+        f"The clusters {extent} restate {columns} {names}; the other columns add little. {advice}"
+    )
 
 
 def _on_distance(choice: Choice) -> str:
@@ -72,7 +75,9 @@ def _on_k(choice: Choice) -> str:
         rule = "the best evidence" if choice.by_evidence else "the highest silhouette"
         sentences.append(f"Of k = {ks[0]} to {ks[-1]}, {k} has {rule}.")
         if k == ks[-1]:
-            sentences.append(f"That is the end of the range, so try more: -k {k}-{2 * k}.")
+            is_worth_it = structure.verdict == "groups" and choice.chosen.stability >= UNSTABLE
+            advice = f", so try more: -k {k}-{2 * k}" if is_worth_it else ""
+            sentences.append(f"That is the end of the range{advice}.")
         elif k == ks[0]:
             advice = f", so try fewer: -k 2-{k}" if k > 2 else ""
             sentences.append(f"That is the low end of the range{advice}.")
