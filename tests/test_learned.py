@@ -76,6 +76,14 @@ def test_it_withstands(spoil, seed):
     assert agreement(classes, spoilt) > clean - 0.1
 
 
+@pytest.mark.parametrize("weights", [None, {0: 0.9}])
+def test_groups_beneath_a_correlation(weights):
+    rng = np.random.default_rng(0)
+    groups, values = rng.integers(2, size=1000), rng.normal(size=(1000, 3))
+    values += 3 * rng.normal(size=(1000, 1)) + 7 * np.outer(groups, [1, 0, 0])
+    assert agreement(groups, KMedoids(2, weights=weights).fit_predict(values)) > 0.9
+
+
 def test_a_small_far_group_is_not_taken_for_stray_cells():
     frame, classes = latent_table(1, 3000)
     frame.loc[:44, ["n0", "n1"]] += 40
@@ -216,7 +224,7 @@ def test_correlations_give_the_normal_density_of_the_filled_cells():
     correlations = np.corrcoef(rng.normal(size=(5, 8)))
     no_labels, evidence = np.zeros((0, 60), np.int32), np.zeros((1, 60))
     features = Features.of(cells, no_labels, common_levels(no_labels))
-    block = Block(np.arange(5), correlations[None])
+    block = Block(np.arange(5), correlations[None], 1.0)
     add_block(evidence, features, block, np.full((1, 5), 0.5), np.full((1, 5), 4.0))
     expected = []
     for row in (cells.T - 0.5) / 2:

@@ -52,8 +52,11 @@ def test_k_is_chosen_by_evidence(k):
 def test_a_choice_at_the_end_of_the_range_is_pointed_out():
     frame = latent_table(0, 600, 5, 4)[0]
     assert "end of the range" not in repr(explore(frame))
-    assert "end of the range, so try more: -k 4-8" in repr(explore(frame, range(2, 5)))
-    assert "low end of the range, so try fewer" in repr(explore(frame, range(7, 10)))
+    assert "high end of the range. The evidence favours 5" in repr(explore(frame, range(2, 5)))
+    assert "Of k = 7, 9, 7 is enough: more add little evidence or none. That is the low" in repr(
+        explore(frame, [7, 9])
+    )
+    assert "so try more: -k 10-20" in repr(explore(latent_table(0, 900, 14, 6)[0]))
     assert "favours 5 groups, not 3" in repr(explore(frame, 3))
 
 
@@ -61,6 +64,41 @@ def test_a_choice_at_the_end_of_the_range_is_pointed_out():
 def test_tables_without_groups_are_called_so(draw, verdict):
     verdicts = [explore(draw(seed)).structure for seed in range(12)]
     assert verdicts.count(verdict) >= 11
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_groups_in_a_line_are_groups(seed):
+    rng = np.random.default_rng(seed)
+    found = explore(2.5 * rng.integers(3, size=(600, 1)) + rng.normal(size=(600, 4)))
+    assert (found.structure, found.parameters["n_clusters"]) == ("groups", 3)
+
+
+def test_clusters_that_touch_are_named():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(900, 3))
+    values[:600, :2] += rng.uniform(-8, 8, (600, 1))
+    values[600:, 2] += 12
+    found = explore(values, 4)
+    alone = found.labels.iloc[-1]
+    bands = " + ".join(str(label) for label in range(4) if label != alone)
+    assert "4 clusters into 2 sets" in repr(found)
+    assert bands in repr(found)
+    assert "Every cluster stands apart" in repr(explore(values, 2))
+
+
+def test_a_weight_changes_neither_k_nor_the_verdict():
+    found = explore(latent_table(0)[0], weights={"n0": 3})
+    assert (found.structure, found.parameters["n_clusters"]) == ("groups", 3)
+    assert explore(unrelated(0), weights={"flat": 1e308}).structure == "none"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_copies_and_gaps_make_no_structure(seed):
+    frame = unrelated(seed, 100)
+    assert explore(pd.concat([frame] * 5)).structure == "none"
+    assert explore(frame.assign(again=frame["flat"] * 100)).structure == "none"
+    halves = (np.arange(300) < 150)[:, None] == (np.arange(6) < 3)
+    assert explore(unrelated(seed).mask(halves)).structure == "none"
 
 
 def test_one_column_with_two_peaks_is_enough():

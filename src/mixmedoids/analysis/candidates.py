@@ -9,14 +9,15 @@ from mixmedoids.analysis.restating import Restatement, restatement
 from mixmedoids.clustering.matrix import Matrix, nearest_medoids
 from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
 from mixmedoids.distances.kernel import Points
+from mixmedoids.distances.learned.distance import LearnedDistance, Learner
 from mixmedoids.distances.learned.taming import tame
 from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.distances.rows import marked_points
 from mixmedoids.model.fitting import GdfProblem, TableFit
-from mixmedoids.model.prediction import TableModel
 from mixmedoids.scores import ari, contingency, silhouettes
 
 SAMPLE_ROWS = 2000
+SAMPLE_CELLS, LEAST_ROWS = 500_000, 400  # a wide table is learned anew on fewer rows
 SUBSAMPLES = 20
 SUBSAMPLE_SHARE = 0.8
 
@@ -24,14 +25,20 @@ SUBSAMPLE_SHARE = 0.8
 @dataclass(frozen=True)
 class Candidate:
     metric: str
-    clustering: Clustering
-    model: TableModel
-    notice: str  # empty unless the large-table method ran
+    fit: TableFit
     silhouette_rows: np.ndarray
     silhouettes: np.ndarray
     sample: np.ndarray  # random rows, in random order
     relabelled: np.ndarray  # the sample's labels after clustering each subsample
     restated: Restatement | None
+
+    @property
+    def clustering(self) -> Clustering:
+        return self.fit.clustering
+
+    @property
+    def is_learned(self) -> bool:
+        return isinstance(self.fit.model.distance, LearnedDistance)
 
     @property
     def k(self) -> int:
@@ -76,31 +83,28 @@ def gdf_candidate(
         for run, part in enumerate(_subsamples(len(sample), rng))
     ]
     widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
-    return Candidate(
-        metric, found, fit.model, fit.notice, rows, widths, sample, np.array(relabelled), restated
-    )
+    return Candidate(metric, fit, rows, widths, sample, np.array(relabelled), restated)
 
 
-def learned_candidate(metric: str, fit: TableFit, survey: Survey) -> Candidate:
+def learned_candidate(metric: str, fit: TableFit, learner: Learner, survey: Survey) -> Candidate:
     """The learned distance parts its own clusters by design, so neither measure may rest on it.
 
     Silhouettes come from the tamed columns alone, and each subsample learns its groups anew.
     """
-    learner, found, rows = survey.learner, fit.clustering, survey.rows
-    numeric, codes = learner.numeric[:, : len(rows)], learner.codes[:, : len(rows)].copy()
-    terms = learner.terms(0, 1.0, learner.weights)._replace(omega=0.5)
-    dist = distance_matrix(terms, marked_points(tame(numeric, learner.taming), codes, terms))
+    found, width = fit.clustering, len(learner.sample.features.values)
+    sample = learner.sample.first(min(SAMPLE_ROWS, max(LEAST_ROWS, SAMPLE_CELLS // width)))
+    first = np.arange(len(sample))
+    numeric, codes = learner.numeric.take(first, 1), learner.codes.take(first, 1)
+    plain = learner.terms(0, 1.0, learner.weights)._replace(omega=0.5)  # no groups, and unsquared
+    dist = distance_matrix(plain, marked_points(tame(numeric, learner.taming), codes, plain))
     relabelled = []
-    for part in _subsamples(len(rows), np.random.default_rng(learner.seed)):
-        features = learner.features_of(numeric[:, part], codes[:, part])
-        mixture = learner.fit(
-            len(found.medoids), replace(learner.sample, features=features)
-        ).mixture
-        relabelled.append(mixture.evidence(survey.sample.features).argmax(axis=0))
+    for part in _subsamples(len(sample), np.random.default_rng(learner.seed)):
+        subsample = replace(sample, features=learner.features_of(numeric[:, part], codes[:, part]))
+        mixture = learner.fit(len(found.medoids), subsample).mixture
+        relabelled.append(mixture.evidence(sample.features).argmax(axis=0))
+    rows = learner.order[first]
     widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
-    return Candidate(
-        metric, found, fit.model, fit.notice, rows, widths, rows, np.array(relabelled), restated
-    )
+    return Candidate(metric, fit, rows, widths, rows, np.array(relabelled), restated)
 
 
 def _subsamples(rows: int, rng: np.random.Generator) -> list[np.ndarray]:

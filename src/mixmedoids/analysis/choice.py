@@ -8,12 +8,15 @@ import pandas as pd
 
 from mixmedoids.analysis.candidates import Candidate, gdf_candidate, learned_candidate
 from mixmedoids.analysis.evidence import Survey
-from mixmedoids.analysis.structure import Structure, judge_structure, narrowed
+from mixmedoids.analysis.gaps import islands
+from mixmedoids.analysis.sampling import survey_of
+from mixmedoids.analysis.structure import Structure, judge_structure
 from mixmedoids.clustering.methods import Method, TooFewRowsError
 from mixmedoids.clustering.ties import first_least
 from mixmedoids.distances.learned.distance import Learner
 from mixmedoids.distances.learned.exact import one_blas_thread
 from mixmedoids.distances.metrics import LEARNED, Learned, Metric
+from mixmedoids.distances.rows import distinct_rows
 from mixmedoids.model.fitting import GdfProblem, LearnedProblem, Progress
 from mixmedoids.scores import ari, contingency
 from mixmedoids.table.columns import Table
@@ -38,32 +41,37 @@ class Choice:
     ks: Sequence[int]
     by_evidence: bool  # else k was chosen by silhouette
     structure: Structure
-    judged: Survey  # that which the structure was judged on
+    survey: Survey
     follows_groups: bool  # the clusters are much like the learned groups of the same number
+    islands: list[list[int]]  # if so, the sets of them that touch one another
 
 
 def choose(table: Table, request: Request, progress: Progress) -> Choice:
     """Take a k for each metric, and then the most stable of those that say something new."""
     weighed_as = request.metrics.get(LEARNED) or next(iter(request.metrics.values()))
-    survey = Survey(Learner(table, weighed_as.weights, request.seed))
-    ks = request.ks or survey.usual_range()
+    learner = Learner(table, weighed_as.weights, request.seed)
     with one_blas_thread():
+        survey = survey_of(table, learner)
+        ks = request.ks or survey.usual_range
         finalists: list[Candidate] = []
         measures: dict[tuple[str, int], dict[str, object]] = {}
-        for name, metric in request.metrics.items():
-            candidates = _candidates(table, name, metric, ks, survey, request, progress)
+        for name in request.metrics:
+            candidates = _candidates(table, name, request, learner, survey, progress)
             measures |= {(name, found.k): _measures(found) for found in candidates}
             # Silhouettes do not compare across distances: squaring one raises them.
             finalists.append(candidates[first_least(-np.array([c.silhouette for c in candidates]))])
         progress("comparing with tables that have no groups")
-        judged = narrowed(table, survey)
-        k = judged.best_k(judged.usual_range())
-        structure = judge_structure(judged, k, len(survey.learner.names))
-        chosen = _winner(finalists, survey, structure)
+        structure = judge_structure(survey, len(learner.names))
+        followers = [
+            found
+            for found in finalists
+            if structure.verdict == "groups" and _follows_groups(found, learner, survey)
+        ]
+        chosen = _winner(finalists, followers, survey)
         by_evidence = _is_by_evidence(request.metrics[chosen.metric], request)
         comparison = _comparison(request, ks, survey, measures, chosen)
-        follows = structure.verdict == "groups" and _follows_groups(chosen, survey)
-    return Choice(chosen, comparison, ks, by_evidence, structure, judged, follows)
+        apart = islands(survey, chosen.clustering.labels) if followers else []
+    return Choice(chosen, comparison, ks, by_evidence, structure, survey, bool(followers), apart)
 
 
 def _is_by_evidence(metric: Metric, request: Request) -> bool:
@@ -71,24 +79,20 @@ def _is_by_evidence(metric: Metric, request: Request) -> bool:
 
 
 def _candidates(
-    table: Table,
-    name: str,
-    metric: Metric,
-    ks: Sequence[int],
-    survey: Survey,
-    request: Request,
-    progress: Progress,
+    table: Table, name: str, request: Request, learner: Learner, survey: Survey, progress: Progress
 ) -> list[Candidate]:
     """Cluster with the k that has the best evidence, or else with each k."""
+    metric, ks = request.metrics[name], request.ks or survey.usual_range
     if _is_by_evidence(metric, request):
-        if (distinct := survey.distinct_rows(ks[-1])) < ks[-1]:
+        if (distinct := distinct_rows(learner.numeric, learner.codes, ks[-1])) < ks[-1]:
             raise TooFewRowsError(ks[-1], distinct)
         progress("weighing the evidence for each k")
         ks = [survey.best_k(ks)]
     if isinstance(metric, Learned):
         progress(f"{name}, k={ks[0]}")
-        learned = LearnedProblem(table, survey.learner, request.max_exact_rows)
-        return [learned_candidate(name, learned.fit(ks[0], request.method, progress), survey)]
+        learned = LearnedProblem(table, learner, request.max_exact_rows)
+        fit = learned.fit(ks[0], request.method, progress)
+        return [learned_candidate(name, fit, learner, survey)]
     problem, candidates = GdfProblem(table, metric, request.max_exact_rows, request.seed), []
     for k in reversed(ks):  # a k that is too large fails first
         progress(f"{name}, k={k}")
@@ -97,14 +101,12 @@ def _candidates(
     return candidates[::-1]
 
 
-def _winner(finalists: list[Candidate], survey: Survey, structure: Structure) -> Candidate:
+def _winner(finalists: list[Candidate], followers: list[Candidate], survey: Survey) -> Candidate:
     """A copy of a column is perfectly stable, so its stability counts for nothing.
 
-    If the table has groups, clusters that follow them go first, whatever else they restate.
+    Clusters that follow the table's groups go first, whatever else they restate.
     """
-    has_groups = structure.verdict == "groups"
-    worthy = [found for found in finalists if has_groups and _follows_groups(found, survey)]
-    worthy = worthy or [found for found in finalists if not found.only_restates]
+    worthy = followers or [found for found in finalists if not found.only_restates]
     if not worthy:
         return finalists[first_least(-np.array([_likeness(found, survey) for found in finalists]))]
     return worthy[first_least(-np.array([found.stability for found in worthy]))]
@@ -115,8 +117,9 @@ def _likeness(found: Candidate, survey: Survey) -> float:
     return ari(contingency(groups, found.clustering.labels[survey.rows]))
 
 
-def _follows_groups(found: Candidate, survey: Survey) -> bool:
-    return found.metric == LEARNED or _likeness(found, survey) > SAME_GROUPS
+def _follows_groups(found: Candidate, learner: Learner, survey: Survey) -> bool:
+    by_design = found.is_learned and (learner.weights == 1).all()
+    return bool(by_design) or _likeness(found, survey) > SAME_GROUPS
 
 
 def _measures(found: Candidate) -> dict[str, object]:

@@ -103,7 +103,7 @@ def one_peaked(ascending: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     distinct = np.unique(ascending)
     if len(distinct) < 3:
         return ascending
-    step = np.diff(distinct).min()
+    step = max(np.diff(distinct).min(), 1e-9 * np.median(np.diff(distinct)))
     is_rounded = len(distinct) < len(ascending) / 2
     spread = ascending
     if is_rounded:

@@ -24,7 +24,7 @@ class Map(NamedTuple):
 
 def classical_scaling(table: Table, found: Candidate) -> Map:
     rows = found.sample[:DRAWN_ROWS]
-    distance, drawn = found.model.distance, np.concatenate([found.clustering.medoids, rows])
+    distance, drawn = found.fit.model.distance, np.concatenate([found.clustering.medoids, rows])
     dist = distance_matrix(distance.terms, distance.points(table.take(drawn)))
     scale = dist.max() or 1.0
     inner = -0.5 * (dist / scale) ** 2
@@ -43,12 +43,12 @@ def paired_maps(choice: Choice) -> list[tuple[np.ndarray, np.ndarray]]:
 
     The places owe nothing to the clusters. Under the learned distance, noise would look tidy too.
     """
-    structure, learner = choice.structure, choice.judged.learner
-    labels = choice.chosen.clustering.labels[choice.judged.rows]
+    structure, learner = choice.structure, choice.survey.learner
+    labels = choice.chosen.clustering.labels[choice.survey.rows]
     others = learner.fit(choice.chosen.k, structure.lookalike).memberships.argmax(axis=0)
     return [
         (_places(sample)[:DRAWN_ROWS], clusters[:DRAWN_ROWS])
-        for sample, clusters in ((structure.sample, labels), (structure.lookalike, others))
+        for sample, clusters in ((choice.survey.sample, labels), (structure.lookalike, others))
     ]
 
 

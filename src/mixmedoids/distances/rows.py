@@ -12,7 +12,7 @@ def marked_points(numeric: np.ndarray, codes: np.ndarray, terms: Terms) -> Point
     gaps = has_empty_cell(numeric, codes)
     fingerprints = np.zeros(len(gaps), np.uint64)
     if gaps.any():
-        hashes = _hashes(numeric[terms.numeric_weight > 0], codes[terms.discrete_weight > 0])
+        hashes = row_hashes(numeric[terms.numeric_weight > 0], codes[terms.discrete_weight > 0])
         fingerprints[gaps] = hashes[gaps] | np.uint64(1)
     return Points(numeric, codes, fingerprints)
 
@@ -21,7 +21,7 @@ def distinct_rows(numeric: np.ndarray, codes: np.ndarray, enough: int) -> int:
     """Count the different rows, or return `enough` if there are more."""
     for rows in (slice(20 * enough), slice(None)):
         cells = (np.ascontiguousarray(block[:, rows]) for block in (numeric, codes))
-        if (count := len(np.unique(_hashes(*cells)))) >= enough:
+        if (count := len(np.unique(row_hashes(*cells)))) >= enough:
             break
     return min(count, enough)
 
@@ -34,11 +34,11 @@ def content_order(numeric: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """
     low, high = np.fmin.reduce(numeric, axis=1), np.fmax.reduce(numeric, axis=1)
     keys = _blends(numeric, codes, low, high - low) << np.uint64(32)
-    return (keys | _hashes(numeric, codes) >> np.uint64(32)).argsort(kind="stable")
+    return (keys | row_hashes(numeric, codes) >> np.uint64(32)).argsort(kind="stable")
 
 
 @kernel
-def _hashes(numeric: np.ndarray, codes: np.ndarray) -> np.ndarray:
+def row_hashes(numeric: np.ndarray, codes: np.ndarray) -> np.ndarray:
     rows = numeric.shape[1]
     hashes, tidy = np.zeros(rows, np.uint64), np.empty(rows)
     bits = tidy.view(np.uint64)

@@ -12,8 +12,8 @@ from mixmedoids.clustering.methods import METHODS, Clustering, GivenStart, Metho
 from mixmedoids.clustering.sampled import cluster_sampled, label_rows
 from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import Gdf
-from mixmedoids.distances.kernel import Points, Terms
-from mixmedoids.distances.learned.distance import MOST_COMPONENTS, Learner
+from mixmedoids.distances.kernel import Points
+from mixmedoids.distances.learned.distance import MOST_COMPONENTS, LearnedDistance, Learner
 from mixmedoids.distances.metrics import Distance, GdfDistance, Learned, Metric
 from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.errors import InputError, check_count
@@ -104,9 +104,9 @@ class LearnedProblem(Problem):
         points = distance.points_of_cells(learner.numeric, learner.codes)
         if isinstance(method.start, GivenStart):
             method = replace(method, start=GivenStart(order.argsort()[method.start.rows]))
-        found, is_exact = self._cluster(distance.terms, points, k, method, progress)
+        found, is_exact = self._cluster(distance, points, k, method, progress)
         if not isinstance(method.start, GivenStart):
-            found = _by_size(found, distance.terms, points)
+            found = _by_size(found, distance, points)
         labels = np.empty_like(found.labels)
         labels[order] = found.labels
         how = "it labels every row, but learns the distance on a sample and starts from one."
@@ -114,13 +114,13 @@ class LearnedProblem(Problem):
         return self._result(found, distance, is_exact, how)
 
     def _cluster(
-        self, terms: Terms, points: Points, k: int, method: Method, progress: Progress
+        self, distance: LearnedDistance, points: Points, k: int, method: Method, progress: Progress
     ) -> tuple[Clustering, bool]:
+        terms, components = distance.terms, distance.embedding.components
         needs_no_matrix = method == METHODS["pam"] and k <= MOST_COMPONENTS
         spares_time = self.max_exact_rows is not None and points.size > SMALL_ROWS
         if needs_no_matrix and (spares_time or self.is_large):
-            components = len(points.numeric) - len(self.learner.numeric)
-            sample = _draft_rows(points.numeric[:components, : len(self.learner.sample)])
+            sample = _draft_rows(points.numeric[:components, : len(self.learner.sample)], k)
             return cluster_centred(terms, points, sample, k, method, self.seed), False
         if self.is_large:
             return cluster_sampled(terms, points, k, method, self.seed, progress), False
@@ -134,18 +134,20 @@ def problem_of(table: Table, metric: Metric, max_exact_rows: int | None, seed: i
     return GdfProblem(table, metric, max_exact_rows, seed)
 
 
-def _draft_rows(memberships: np.ndarray) -> np.ndarray:
+def _draft_rows(memberships: np.ndarray, k: int) -> np.ndarray:
     """Return the first rows, and the first of each group, so that a rare one is among them."""
-    rows = [np.arange(min(DRAFT_ROWS, memberships.shape[1]))]
+    # Where groups must be divided, the place of the medoids is less plain.
+    count = DRAFT_ROWS if k == len(memberships) else SMALL_ROWS
+    rows = [np.arange(min(count, memberships.shape[1]))]
     rows += [np.flatnonzero(chances > 0.5)[:DRAFT_ROWS_OF_A_GROUP] for chances in memberships]
     return np.unique(np.concatenate(rows))
 
 
-def _by_size(found: Clustering, terms: Terms, points: Points) -> Clustering:
+def _by_size(found: Clustering, distance: LearnedDistance, points: Points) -> Clustering:
     """Number the clusters from the largest down; equal ones by their medoids' cells."""
     medoids = points.take(found.medoids)
-    numbers = medoids.numeric[terms.numeric_missing > 0]
+    numbers = medoids.numeric[distance.embedding.components :]
     ranked = np.lexsort((*medoids.codes[::-1], *numbers[::-1], -np.bincount(found.labels)))
     # A row that is as near to two medoids goes to the first, so it must be labelled again.
-    labels, gaps = label_rows(terms, medoids.take(ranked), points)
+    labels, gaps = label_rows(distance.terms, medoids.take(ranked), points)
     return found._replace(medoids=found.medoids[ranked], labels=labels, total=float(gaps.sum()))

@@ -38,7 +38,7 @@ def read_distance(content: dict[str, Any], numeric: int, sizes: np.ndarray) -> D
     if "learned" not in content:
         return GdfDistance(_terms(content["terms"], numeric, sizes))
     embedding = _embedding(content["learned"], numeric, len(sizes))
-    coordinates = len(embedding.mixture.coefficients) + len(embedding.numeric_columns)
+    coordinates = embedding.components + len(embedding.numeric_columns)
     terms = _terms(content["terms"], coordinates, sizes[embedding.label_columns])
     return LearnedDistance(terms, embedding)
 
@@ -93,7 +93,7 @@ def _mixture(stored: dict[str, Any], numeric: int, levels: int) -> Mixture:
         columns = _positions(block, "columns", numeric)
         correlations = _numbers(block, "correlations", k, len(columns), len(columns))
         require((np.linalg.eigvalsh(correlations) > 0).all(), "correlations")
-        blocks.append(Block(columns, correlations))
+        blocks.append(Block(columns, correlations, float(_numbers(block, "weight"))))
     coefficients = _numbers(stored, "coefficients", k, 1 + 3 * numeric + levels)
     return Mixture(coefficients, _numbers(stored, "means", k, numeric), variances, tuple(blocks))
 

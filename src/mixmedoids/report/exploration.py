@@ -103,7 +103,7 @@ class Exploration:
     @property
     def _headline(self) -> str:
         rows, k, metric = len(self._frame), self._chosen.k, self._chosen.metric
-        distance = "the learned distance" if metric == LEARNED else metric
+        distance = "the learned distance" if self._chosen.is_learned else metric
         return f"{rows:,} row{'s' * (rows > 1)} in {k} cluster{'s' * (k > 1)} under {distance}."
 
     @property
@@ -124,7 +124,7 @@ class Exploration:
     @property
     def notice(self) -> str:
         """Says so if the large-table method ran."""
-        return self._chosen.notice
+        return self._chosen.fit.notice
 
     @property
     def labels(self) -> pd.Series:
@@ -183,14 +183,14 @@ class Exploration:
 
     def save_model(self, path: str | PathLike[str]) -> None:
         """Write the chosen fit, for `KMedoids.load` and `mixmedoids predict`."""
-        model, total = self._chosen.model, self._chosen.clustering.total
+        model, total = self._chosen.fit.model, self._chosen.clustering.total
         save_model(Saved(model, list(self._frame.columns), self.parameters, total), path)
 
     def to_html(self, title: str = "Clusters") -> str:
         from mixmedoids.report.page import render
 
         left_out = set() if self._has_rivals else {"comparison"}
-        if self._chosen.metric == LEARNED:
+        if self._chosen.is_learned:
             left_out |= {"silhouettes", "consensus"}
         pictures = {
             name: picture.for_page() | {"png": picture.render("png")[0]}
@@ -205,6 +205,7 @@ class Exploration:
             verdict=verdict_sentences(self._choice),
             remarks=remarks(self._choice),
             structure=self._choice.structure,
+            surveyed=len(self._choice.survey.rows),
             found=self._chosen,
             method=method if isinstance(method, str) else "own",
             seed=self.parameters["random_state"],
@@ -218,7 +219,7 @@ class Exploration:
         medoids = self.medoids.iloc[:PAGE_COLUMNS].astype(object).map(as_text, na_action="ignore").T
         medoids.columns = self.profiles.columns[2 : 2 + PAGE_COLUMNS]
         sizes = self.clusters
-        if self._chosen.metric == LEARNED:
+        if self._chosen.is_learned:
             sizes = sizes.drop(columns="silhouette")
         typical = (
             "Median and quartiles, or the commonest levels, of the filled cells. “Explained” is "

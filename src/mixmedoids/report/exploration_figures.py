@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 from mixmedoids.analysis.candidates import Candidate
 from mixmedoids.analysis.choice import Choice
 from mixmedoids.analysis.views import DRAWN_ROWS, classical_scaling, consensus, paired_maps
-from mixmedoids.distances.metrics import LEARNED
 from mixmedoids.report.plots import GREY, Picture, legend, look, panels, ring
 from mixmedoids.table.columns import Table
 
@@ -22,7 +21,7 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
     found, drawn = choice.chosen, ""
     if len(table) > DRAWN_ROWS:
         drawn = f" {DRAWN_ROWS} random rows are drawn."
-    if found.metric == LEARNED:
+    if found.is_learned:
         draw_map = partial(_paired_maps, choice)
         map_note = (
             "The two directions along which the columns agree most; the clusters only colour the "
@@ -64,8 +63,8 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
 
 
 def _evidence(choice: Choice) -> Figure:
-    survey, structure = choice.judged, choice.structure
-    ks = sorted({1, *survey.usual_range(), *(choice.ks if choice.by_evidence else [])})
+    survey, structure = choice.survey, choice.structure
+    ks = sorted({1, *survey.usual_range, *(choice.ks if choice.by_evidence else [])})
     figure, (axis,) = panels(1, 3)
     handles = axis.plot(ks, [survey.evidence(k) for k in ks], **look(0))
     others = structure.lookalike_evidence

@@ -9,38 +9,52 @@ HEADINGS = {
     "none": "The table shows no groups",
 }
 FEW_ROWS = 50
-UNSTABLE = 0.6
+UNSTABLE, SHAKY = 0.6, 0.45
 
 
 def verdict_sentences(choice: Choice) -> tuple[str, str]:
     """Return the verdict, and the reason for it."""
-    structure = choice.structure
+    structure, why = choice.structure, "no clear gap runs between its rows"
+    if not structure.beats_lookalikes:
+        why = "groups fit it no better than they fit look-alike tables that have none"
     if structure.verdict == "groups":
         reason = (
             "Groups explain its rows better than they explain look-alike tables that have none, "
             "and at least one gap runs between them."
         )
     elif structure.verdict == "continuum":
-        why = "no clear gap runs between its rows"
-        if not structure.beats_lookalikes:
-            why = "groups explain it no better than they explain look-alike tables that have none"
         reason = (
             f"Its columns are related, but {why}. The clusters can serve as bands; their borders "
             "could as well lie elsewhere."
         )
     else:
-        reason = (
-            "Its columns are no more related than shuffled ones, and none has clear peaks of its "
-            "own. The clusters are arbitrary."
-        )
-    if structure.verdict != "groups" and len(structure.sample) < FEW_ROWS:
+        reason = f"Its columns are no more related than shuffled ones, and {why}. "
+        reason += "The clusters are arbitrary."
+    if structure.verdict != "groups" and len(choice.survey.rows) < FEW_ROWS:
         reason += " So few rows may be too few to show groups that are there."
+    elif structure.is_close:
+        reason += " This is a close call, which another seed may turn."
     return f"{HEADINGS[structure.verdict]}.", reason
 
 
 def remarks(choice: Choice) -> list[str]:
-    sentences = (_on_columns(choice), _on_distance(choice), _on_k(choice), _on_stability(choice))
+    sentences = (say(choice) for say in (_on_gaps, _on_columns, _on_distance, _on_k, _on_stability))
     return [sentence for sentence in sentences if sentence]
+
+
+def _on_gaps(choice: Choice) -> str:
+    islands, k = choice.islands, choice.chosen.k
+    if not islands or k == 1:
+        return ""
+    if len(islands) == k:
+        return "Every cluster stands apart from the others."
+    if len(islands) == 1:
+        return "None of these clusters stands clearly apart: each touches or overlaps another."
+    names = [" + ".join(map(str, island)) for island in islands]
+    return (
+        f"Gaps part the {k} clusters into {len(islands)} sets: {', '.join(names[:-1])} and "
+        f"{names[-1]}. Within a set, the clusters touch, and may be mere bands of one group."
+    )
 
 
 def _on_columns(choice: Choice) -> str:
@@ -60,6 +74,8 @@ def _on_columns(choice: Choice) -> str:
 def _on_distance(choice: Choice) -> str:
     if choice.structure.verdict != "groups" or choice.follows_groups:
         return ""
+    if choice.chosen.is_learned:
+        return "With these column weights, the clusters do not follow those groups."
     return (
         f"The clusters under {choice.chosen.metric} do not follow those groups. The learned "
         "distance (--metric learned) does."
@@ -68,22 +84,22 @@ def _on_distance(choice: Choice) -> str:
 
 def _on_k(choice: Choice) -> str:
     k, ks, structure = choice.chosen.k, choice.ks, choice.structure
-    sentences = []
-    if len(ks) > 1 and choice.by_evidence and structure.verdict == "none":
-        sentences.append(f"No k from {ks[0]} to {ks[-1]} has real evidence; {k} is shown.")
-    elif len(ks) > 1:
-        rule = "the best evidence" if choice.by_evidence else "the highest silhouette"
-        sentences.append(f"Of k = {ks[0]} to {ks[-1]}, {k} has {rule}.")
-        if k == ks[-1]:
-            is_worth_it = structure.verdict == "groups" and choice.chosen.stability >= UNSTABLE
-            advice = f", so try more: -k {k}-{2 * k}" if is_worth_it else ""
-            sentences.append(f"That is the end of the range{advice}.")
-        elif k == ks[0]:
-            advice = f", so try fewer: -k 2-{k}" if k > 2 else ""
-            sentences.append(f"That is the low end of the range{advice}.")
+    sentences, surveyed = [], choice.survey.usual_range[-1]
+    if len(ks) > 1:
+        tried = f"{ks[0]} to {ks[-1]}" if len(ks) > ks[-1] - ks[0] else ", ".join(map(str, ks))
+        rule = "has the highest silhouette"
+        if choice.by_evidence:
+            rule = "fits best" if k == ks[-1] else "is enough: more add little evidence or none"
+        if choice.by_evidence and structure.verdict == "none":
+            return f"Of k = {tried}, none has real evidence; {k} is shown."
+        sentences.append(f"Of k = {tried}, {k} {rule}.")
+    may_be_more = structure.verdict == "groups" and k >= structure.k == surveyed
+    if len(ks) > 1 and k == ks[-1] and may_be_more and choice.chosen.stability >= UNSTABLE:
+        sentences.append(f"That is the end of the range, so try more: -k {k}-{2 * k}.")
+    elif len(ks) > 1 and k in (ks[0], ks[-1]):
+        sentences.append(f"That is the {'low' if k == ks[0] else 'high'} end of the range.")
     could_choose_it = choice.by_evidence and structure.k in ks
-    is_beyond = k > structure.k == choice.judged.usual_range()[-1]
-    if structure.verdict == "groups" and k != structure.k and not (could_choose_it or is_beyond):
+    if structure.verdict == "groups" and k != structure.k and not (could_choose_it or may_be_more):
         sentences.append(f"The evidence favours {structure.k} groups, not {k}.")
     return " ".join(sentences)
 
@@ -94,4 +110,9 @@ def _on_stability(choice: Choice) -> str:
     if stability >= UNSTABLE or choice.structure.verdict == "none":
         return ""
     advice = " Fewer may be firmer." if choice.chosen.k > 2 else ""
+    if stability < SHAKY:
+        return (
+            f"Do not rely on these clusters: they come out quite differently when rows are left "
+            f"out (stability {stability:.2f}).{advice}"
+        )
     return f"The clusters change much when rows are left out (stability {stability:.2f}).{advice}"

@@ -13,7 +13,11 @@ from matplotlib.figure import Figure
 from mixmedoids.errors import printable
 
 # Okabe and Ito's colours, without the yellow that vanishes on white.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
+# Three more follow, so that ten clusters all differ.
+COLOURS = (
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333",
+    "#882255", "#999933", "#6A3DB8",
+)  # fmt: skip
 MARKERS = "os^DvPX<>*ph"
 LINES = ("-", "--", "-.", ":")
 GREY = "#777777"

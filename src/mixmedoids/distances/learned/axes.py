@@ -8,7 +8,7 @@ from mixmedoids.distances.learned.sample import Sample
 
 CHANCE_LINK = 2.0  # a correlation counts beyond this many standard errors
 LINKED_FEATURES = 200  # the axes are those of so many of the most linked features
-WINDOW_FEATURES = 2000  # in a wider table, only neighbours are searched for links
+WINDOW_FEATURES = 1000  # in a wider table, only neighbours are searched for links
 DEEPEST_DIP = 0.3  # counts as a correlation of this size
 
 
@@ -22,31 +22,37 @@ def centred(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
 
 
 def shared_axes(
-    sample: Sample, cells: np.ndarray, rates: np.ndarray, count: int, favour: float = 0.0
+    sample: Sample, cells: np.ndarray, rates: np.ndarray, count: int, favour: float = 0.01
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return principal axes that leave out what is weak or lies within a single column.
 
-    With them come their strengths, relative to the last and strongest. `favour`
-    counts as a link of each numeric column with itself.
+    With them come their eigenvalues, relative to that of the last and strongest. `favour` counts
+    as a link of each numeric column with itself.
     """
     cells = on_grid(cells / np.sqrt(rates)[:, None], CELL_GRID)
     owners, peaks = sample.features.owners, np.zeros(len(cells))
-    peaks[: sample.features.numeric] = dips(sample) + favour + 0.01
-
-    def links_among(chosen: np.ndarray) -> np.ndarray:
-        some = cells[chosen]
-        links = some @ some.T / len(sample) * (owners[chosen, None] != owners[chosen])
-        links = np.sign(links) * (abs(links) - CHANCE_LINK / np.sqrt(len(sample))).clip(min=0)
-        # The slight ramp parts equal eigenvalues, whose axes would be left to rounding.
-        return links + np.diag(peaks[chosen] + 1e-4 * np.sqrt((1 + chosen) / len(cells)))
-
-    chosen = np.arange(len(cells))
+    peaks[: sample.features.numeric] = dips(sample) + favour
+    by_chance, chosen = CHANCE_LINK / np.sqrt(len(sample)), np.arange(len(cells))
     if len(cells) > LINKED_FEATURES:
-        windows = np.array_split(chosen, -(-len(cells) // WINDOW_FEATURES))
-        strongest = np.concatenate([abs(links_among(part)).max(axis=1) for part in windows])
-        chosen = np.sort((-strongest).argsort(kind="stable")[:LINKED_FEATURES])
-    strengths, directions = np.linalg.eigh(links_among(chosen))
-    return directions[:, -count:].T @ cells[chosen], strengths[-count:].clip(min=0) / strengths[-1]
+        interest = np.maximum(strongest_links(cells, owners) - by_chance, peaks)
+        chosen = np.sort((-interest).argsort(kind="stable")[:LINKED_FEATURES])
+    links = _links(cells[chosen], owners[chosen])
+    links = np.sign(links) * (abs(links) - by_chance).clip(min=0)
+    # The slight ramp parts equal eigenvalues, whose axes would be left to rounding.
+    ramp = 1e-4 * np.sqrt((1 + chosen) / len(cells))
+    values, directions = np.linalg.eigh(links + np.diag(peaks[chosen] + ramp))
+    return directions[:, -count:].T @ cells[chosen], values[-count:].clip(min=0) / values[-1]
+
+
+def strongest_links(cells: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Return each feature's largest mean product with a feature of another column."""
+    windows = np.array_split(np.arange(len(cells)), max(1, -(-len(cells) // WINDOW_FEATURES)))
+    links = (abs(_links(cells[part], owners[part])) for part in windows)
+    return np.concatenate([part.max(axis=1, initial=0) for part in links])
+
+
+def _links(cells: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    return cells @ cells.T * (owners[:, None] != owners) / cells.shape[1]
 
 
 def dips(sample: Sample) -> np.ndarray:

@@ -21,6 +21,7 @@ class Block(NamedTuple):
 
     columns: np.ndarray
     correlations: np.ndarray  # component x column x column
+    weight: float  # that of its lightest column, which the term must not outweigh
 
 
 def column_blocks(numbers: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
@@ -50,6 +51,7 @@ def estimate_block(
     memberships: np.ndarray,
     means: np.ndarray,
     variances: np.ndarray,
+    weight: float,
 ) -> tuple[Block, float]:
     """Return each component's correlations over pairs of filled cells, and their freedom."""
     is_filled = features.is_filled[columns]
@@ -63,14 +65,17 @@ def estimate_block(
         squares = (residuals * residuals) @ is_filled.T.astype(float)
     sizes = memberships.sum(axis=1)
     correlations, freedom = _shrunken(products, squares, sizes)
-    return Block(columns, correlations), freedom
+    return Block(columns, correlations, weight), freedom
 
 
 def add_block(
     evidence: np.ndarray, features: Features, block: Block, means: np.ndarray, variances: np.ndarray
 ) -> None:
     """Add how much likelier each row is with the correlations than without."""
-    _add_block(evidence, features.numbers, features.is_filled, *block, means, variances)
+    term, cells = np.zeros_like(evidence), (features.numbers, features.is_filled)
+    _add_block(term, *cells, block.columns, block.correlations, means, variances)
+    term *= block.weight
+    evidence += term
 
 
 @kernel

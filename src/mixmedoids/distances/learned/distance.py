@@ -25,6 +25,7 @@ MOST_COMPONENTS = 50  # further clusters divide these groups
 SHARPNESS = 4.0  # the power of the chances: all but the truly doubtful rows are of one group
 WITHIN = 0.05  # what the columns add for two random rows; two groups lie 1 apart
 LEAST_RELEVANCE = 0.1
+WEIGHT_RANGE = 1e6
 BLOCK_CELLS = 250_000
 
 
@@ -36,6 +37,10 @@ class Embedding(NamedTuple):
     taming: Taming
     levels: Levels
     mixture: Mixture
+
+    @property
+    def components(self) -> int:
+        return len(self.mixture.coefficients)
 
     def coordinates(self, numeric: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """Take the cells of the columns that count."""
@@ -88,7 +93,9 @@ class Learner:
         # Weights are relative: the middle one counts as one column.
         self.weights = given[counts]
         if counts.any():
-            self.weights /= np.sort(self.weights)[(counts.sum() - 1) // 2]
+            middle = float(np.sort(self.weights)[(counts.sum() - 1) // 2])
+            bounded = self.weights.clip(middle / WEIGHT_RANGE, middle * WEIGHT_RANGE)
+            self.weights = bounded / middle
 
         self.levels = common_levels(self.codes[:, :LEARNING_ROWS])
         width = 1 + 3 * len(numeric) + len(self.levels.codes)

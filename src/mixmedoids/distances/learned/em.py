@@ -100,7 +100,10 @@ def _step(sample: Sample, memberships: np.ndarray, blocks: Sequence[np.ndarray])
     )
     correlated = []
     for columns in blocks:
-        block, more = estimate_block(sample.features, columns, memberships, means, variances)
+        weight = float(sample.weights[columns].min())
+        block, more = estimate_block(
+            sample.features, columns, memberships, means, variances, weight
+        )
         correlated.append(block)
         freedom += more
     mixture = Mixture(on_grid(coefficients, FINE_GRID), means, variances, tuple(correlated))

@@ -28,6 +28,7 @@ FINAL_ROUNDS, TRIAL_ROUNDS, CORRELATED_ROUNDS, LAST_ROUNDS = 8, 3, 6, 3
 STRONG_CORRELATION = 0.08  # from here on, the groups found may be mere slices of it
 CLEARLY_BETTER = 0.08  # groups beneath a correlation must be this much likelier to be preferred
 HOPELESS = 0.03  # a rival this far behind is given up
+LIGHT = 0.45  # a column that weighs less would weaken its block's correlations too much
 ALIKE, SAME = 0.3, 0.9  # cosines between memberships: merge if the score allows; merge anyway
 
 
@@ -63,8 +64,7 @@ def _search(sample: Sample, k: int, rng: np.random.Generator) -> Fit:
         finalists = _with_rival(sample, finalists)
     independent = refine(sample, finalists[0], [], 1)
     numbers = sample.features.numbers
-    # The correlations' term has weight 1, and would outweigh a column that counts for less.
-    blocks = column_blocks(numbers, np.flatnonzero(sample.weights[: len(numbers)] >= 1))
+    blocks = column_blocks(numbers, np.flatnonzero(sample.weights[: len(numbers)] >= LIGHT))
     if not blocks:
         return independent
     fit = refine(sample, finalists[0], blocks, 1)

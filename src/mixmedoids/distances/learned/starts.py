@@ -18,9 +18,9 @@ def first_memberships(sample: Sample, k: int, count: int, rng: np.random.Generat
     the columns.
     """
     cells, rates = centred(sample)
-    axes, strengths = shared_axes(sample, cells, rates, k - 1)
+    axes, eigenvalues = shared_axes(sample, cells, rates, k - 1)
     memberships = np.empty((count, k, len(sample)))
-    spaces = axes, axes * strengths[:, None], cells
+    spaces = axes, axes * eigenvalues[:, None], cells
     for points, part in zip(spaces, np.array_split(memberships, 3), strict=True):
         _seed(part, on_grid(points, CELL_GRID), rng.random((len(part), k, TRIALS)), FINE_GRID)
     return memberships
