@@ -73,6 +73,12 @@ def test_groups_in_a_line_are_groups(seed):
     assert (found.structure, found.parameters["n_clusters"]) == ("groups", 3)
 
 
+@pytest.mark.parametrize("name", ["all_integer", "all_text", "dates", "missing_cells"])
+def test_plain_groups_in_twenty_rows(name):
+    found = explore(read_table(DATA / "awkward" / f"{name}.csv"))
+    assert (found.structure, found.parameters["n_clusters"]) == ("groups", 3)
+
+
 def test_clusters_that_touch_are_named():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(900, 3))

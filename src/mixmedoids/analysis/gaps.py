@@ -1,4 +1,8 @@
-"""Measure how thin the rows lie between groups."""
+"""Measure how thinly the rows lie between groups.
+
+The valley between two groups is the density of rows at their border over that at their hearts,
+with rows placed by their log odds. It is near 0 across a gap, and near 1 between slices of a cloud.
+"""
 
 from itertools import combinations
 
@@ -8,11 +12,22 @@ from mixmedoids.analysis.evidence import Survey
 from mixmedoids.distances.learned.em import Fit, refine
 from mixmedoids.distances.learned.sample import Sample
 
-LEAST_SIDE = 0.02  # the share of the rows on either side of a valley
-LEAST_PART = 0.1  # of a side's rows, for a group to count as its nearest
-WINDOW = 0.35  # over which a density is taken, as a share of the way from the valley to a peak
+LEAST_SIDE = 0.02  # the share of the rows on either side of a gap
+WINDOW = 0.35  # over which a density is taken, as a share of the way from the border to the heart
+CERTAIN = 40.0  # log odds beyond which a row is simply far from the border
 TOUCHING = 0.5  # two clusters with a shallower valley between them touch
 MOST_CLUSTERS = 30
+
+
+def clearest_valley(fit: Fit, sample: Sample) -> float:
+    """Split the groups into the two sides that part best; return the shallowest valley across."""
+    evidence = fit.mixture.evidence(sample.features)
+    (k, rows), groups = evidence.shape, evidence.argmax(axis=0)
+    sides = (np.arange(1, 2 ** (k - 1))[:, None] >> np.arange(k)) % 2 == 1
+    sizes = sides @ np.bincount(groups, minlength=k)
+    sides = sides[np.minimum(sizes, rows - sizes) >= max(3, LEAST_SIDE * rows)]
+    across = _valleys(evidence, groups) * (sides[:, :, None] != sides[:, None, :])
+    return float(across.max(axis=(1, 2)).min(initial=1.0))
 
 
 def islands(survey: Survey, labels: np.ndarray) -> list[list[int]]:
@@ -25,49 +40,30 @@ def islands(survey: Survey, labels: np.ndarray) -> list[list[int]]:
         return []
     memberships = (own == np.arange(k)[:, None]).astype(float)
     fit = refine(survey.sample, memberships, survey.fit(k).mixture.block_columns, 1)
-    evidence, island = fit.mixture.evidence(survey.sample.features), np.arange(k)
-    for a, b in combinations(range(k), 2):
-        odds = (evidence[a] - evidence[b])[(own == a) | (own == b)]
-        sides = odds[odds > 0], -odds[odds <= 0]
-        if max(_depth(side, np.zeros(len(side), int)) for side in sides) > TOUCHING:
-            island[island == island[b]] = island[a]
+    valleys, island = _valleys(fit.mixture.evidence(survey.sample.features), own), np.arange(k)
+    for a, b in np.argwhere(valleys > TOUCHING):
+        island[island == island[b]] = island[a]
     return sorted(np.flatnonzero(island == name).tolist() for name in np.unique(island))
 
 
-def clearest_valley(fit: Fit, sample: Sample) -> float:
-    """Return the density of rows between the two sides that part best, over that beside it.
+def _valleys(evidence: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Return the valley between each group and each later one; 0 if either has hardly a row."""
+    valleys = np.zeros((len(evidence), len(evidence)))
+    members = [np.flatnonzero(groups == group) for group in range(len(evidence))]
+    for a, b in combinations([group for group, rows in enumerate(members) if len(rows) > 1], 2):
+        rows = np.concatenate([members[a], members[b]])
+        odds = evidence[a, rows] - evidence[b, rows]
+        valleys[a, b] = max(_depth(odds[odds > 0]), _depth(-odds[odds <= 0]))
+    return valleys
 
-    Rows are placed by their log odds for one side. Slices of one cloud give about 1.
-    """
-    side = _best_side(fit.memberships)
-    if side is None:
+
+def _depth(odds: np.ndarray) -> float:
+    if len(odds) < 2:
         return 1.0
-    evidence = fit.mixture.evidence(sample.features)
-    odds = abs(evidence[side].max(axis=0) - evidence[~side].max(axis=0))
-    groups = evidence.argmax(axis=0)
-    return max(_depth(odds[rows], groups[rows]) for rows in (side[groups], ~side[groups]))
-
-
-def _depth(odds: np.ndarray, groups: np.ndarray) -> float:
-    """Compare one side's rows at the border with those at the heart of its nearest group."""
-    sizeable = np.flatnonzero(np.bincount(groups) >= max(2, LEAST_PART * len(groups)))
-    if len(sizeable) == 0:
-        return 1.0
-    places = odds / (min(np.median(odds[groups == group]) for group in sizeable) + 1e-9)
-    on_the_way = ((places >= WINDOW) & (places <= 1)).sum() * WINDOW / (1 - WINDOW)
-    at_heart = (abs(places - 1) < WINDOW).sum() / 2
+    odds = np.sort(np.minimum(odds, CERTAIN))
+    heart = (odds[(len(odds) - 1) // 2] + odds[len(odds) // 2]) / 2
+    edges = heart * np.array([WINDOW, 1 - WINDOW, 1, 1 + WINDOW])
+    at_border, below_heart, half, up_to_heart = np.searchsorted(odds, edges, "right")
+    on_the_way = (half - at_border) * WINDOW / (1 - WINDOW)
     # Half an imagined row in each window keeps a handful of rows from proving a valley.
-    return float(((places < WINDOW).sum() + 0.5) / (max(on_the_way, at_heart) + 0.5))
-
-
-def _best_side(memberships: np.ndarray) -> np.ndarray | None:
-    """Split the components into the two sides that the fewest rows are in doubt between."""
-    k, rows = memberships.shape
-    sides = (np.arange(1, 2 ** (k - 1))[:, None] >> np.arange(k)) % 2
-    sizes = sides @ memberships.sum(axis=1)
-    doubt = (sides @ (memberships @ memberships.T) * (1 - sides)).sum(axis=1)
-    is_allowed = np.minimum(sizes, rows - sizes) >= max(2.5, LEAST_SIDE * rows)
-    if not is_allowed.any():
-        return None
-    relative = (doubt[is_allowed] + 0.1) / (sizes * (rows - sizes))[is_allowed]
-    return sides[is_allowed][relative.argmin()] == 1
+    return float((at_border + 0.5) / (max(on_the_way, (up_to_heart - below_heart) / 2) + 0.5))

@@ -12,6 +12,7 @@ from mixmedoids.table.columns import MISSING
 CALIBRATIONS = 3
 OVERSHOOT = 1.3  # a latent correlation must move further than the one that it gives
 AVERAGINGS = 20
+STRONGEST_OF_LABELS = 0.9
 
 
 class Lookalikes:
@@ -37,7 +38,8 @@ class Lookalikes:
 
     def _calibrate(self, scores: np.ndarray) -> None:
         """Cutting into levels weakens correlations, so raise them until they come out right."""
-        target = latent = _correlations(scores)
+        target = _correlations(scores)
+        latent = target.copy()
         margins = [np.sort(s[f]) for s, f in zip(scores, self.is_filled, strict=True)]
         for _ in range(CALIBRATIONS):
             self._adopt(latent)
@@ -46,6 +48,10 @@ class Lookalikes:
         self._adopt(latent)
 
     def _adopt(self, latent: np.ndarray) -> None:
+        # Labels that always agree show groups, and not one scale that was cut in the same places.
+        labels = latent[self.split :, self.split :]
+        labels[:] = labels.clip(-STRONGEST_OF_LABELS, STRONGEST_OF_LABELS)
+        np.fill_diagonal(labels, 1)
         variances, axes = np.linalg.eigh(latent)
         self.root = axes * np.sqrt(variances.clip(min=1e-4)) @ axes.T
 

@@ -27,7 +27,7 @@ class Bar:
 
 
 # Where no two columns are related, groups are unlikely from the start.
-IF_RELATED, IF_UNRELATED = Bar(1.0, 0.02, 0.7), Bar(3.5, 0.05, 0.6)
+IF_RELATED, IF_UNRELATED = Bar(1.0, 0.02, 0.65), Bar(3.5, 0.05, 0.6)
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class Structure:
     @property
     def _gap_lead(self) -> float:
         """Likewise for the gap. Label columns make gaps by themselves, in look-alikes as well."""
-        usual = max(CLEAN_GAP, float(np.median(self.lookalike_valleys)))
-        return min(self._bar.valley, usual) / self.valley
+        usual = max(CLEAN_GAP, float(np.quantile(self.lookalike_valleys, 0.25)))
+        return min(self._bar.valley, usual) / max(self.valley, 1e-9)
 
     @property
     def _bar(self) -> Bar:

@@ -1,5 +1,6 @@
 """Cluster a typed table: on its whole distance matrix or, past a size, without one."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -39,7 +40,7 @@ class TableFit:
     notice: str  # empty unless the table has more than max_exact_rows
 
 
-class Problem:
+class Problem(ABC):
     """A table under one metric. Fits with several k share what they can."""
 
     def __init__(self, table: Table, max_exact_rows: int | None, seed: int) -> None:
@@ -48,8 +49,9 @@ class Problem:
         self.table, self.max_exact_rows, self.seed = table, max_exact_rows, seed
         self.is_large = max_exact_rows is not None and len(table) > max_exact_rows
 
+    @abstractmethod
     def fit(self, k: int, method: Method, progress: Progress = silent) -> TableFit:
-        raise NotImplementedError
+        """Return k clusters, and the model that labels new rows."""
 
     def _check_memory(self) -> None:
         remedy = "Lower max_exact_rows (--max-exact-rows) to use the large-table method."

@@ -29,6 +29,8 @@ def novelty(features: Features) -> np.ndarray:
     # In a few bins, columns can agree by chance, or because both show the same plain groups.
     is_copy = _copies(codes[: features.numeric], COPY) & (bins >= LEAST_BINS)
     labels = np.interp(told, TOLD_SHARES, (1, LEAST_WEIGHT))
+    if 2 * (labels < 0.5).sum() >= len(codes):
+        labels[:] = 1  # what most of the columns agree on is the table's structure
     return np.concatenate([np.where(is_copy, COPY_WEIGHT, 1), labels])
 
 
