@@ -31,7 +31,7 @@ METHODS = {
 PAGE = """\
 # Finding the true groups
 
-`make recovery` writes this page, in about ten minutes. The simulated tables come from seeds that
+`make recovery` writes this page, in about five minutes. The simulated tables come from seeds that
 [the learned distance](learned.md) was not tuned on; `benchmarks/families.py` defines them.
 
 | Family | Tables |

@@ -40,6 +40,8 @@ def kprototypes(frame, k):
     values = np.column_stack([numbers.fillna(0).to_numpy(), *codes])
     if numbers.empty:
         return KModes(k, init="Huang", n_init=5, random_state=0).fit_predict(values)
+    if labels.empty:
+        return KMeans(k, n_init=5, random_state=0).fit_predict(values)
     positions = list(range(numbers.shape[1], values.shape[1]))
     return KPrototypes(k, n_init=5, random_state=0).fit_predict(values, categorical=positions)
 
