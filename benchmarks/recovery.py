@@ -18,7 +18,7 @@ from mixmedoids import KMedoids, explore
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
 from mixmedoids.datasets.preparation import prepare
 
-TABLES, TABLES_WITHOUT_GROUPS, RECOVERED = 40, 200, 0.75
+TABLES, TABLES_WITHOUT_GROUPS, RECOVERED = 100, 200, 0.75
 REAL = [name for name, entry in CATALOGUE.items() if "uci" in entry]
 METHODS = {
     "learned": lambda frame, k: KMedoids(k).fit_predict(frame),
@@ -31,7 +31,7 @@ METHODS = {
 PAGE = """\
 # Finding the true groups
 
-`make recovery` writes this page, in about five minutes. The simulated tables come from seeds that
+`make recovery` writes this page, in about ten minutes. The simulated tables come from seeds that
 [the learned distance](learned.md) was not tuned on; `benchmarks/families.py` defines them.
 
 | Family | Tables |
@@ -46,7 +46,7 @@ Several of the real sets were among those tuned on, and their classes are not al
 The mean adjusted Rand index (ARI) over {tables} tables of each simulated family: 1 is the true
 groups, and 0 is chance. The peers get standardised numbers, and the mean for an empty one unless
 they can skip it. scikit-learn's k-means has 10 starts; `kmodes` and `stepmix` have 5. FAMD keeps
-k − 1 axes. A peer's fit that fails scores 0, which happened {failures} times.
+k − 1 axes. A fit that fails scores 0; of all the peers' fits, {failures} did.
 
 {scores}
 ## With no options

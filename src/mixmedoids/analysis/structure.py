@@ -27,7 +27,7 @@ class Bar:
 
 
 # Where no two columns are related, groups are unlikely from the start.
-IF_RELATED, IF_UNRELATED = Bar(1.0, 0.02, 0.65), Bar(3.5, 0.05, 0.6)
+IF_RELATED, IF_UNRELATED = Bar(1.0, 0.02, 0.75), Bar(3.5, 0.05, 0.6)
 
 
 @dataclass(frozen=True)
