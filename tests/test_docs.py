@@ -59,6 +59,14 @@ def test_the_readme_shows_the_reference_verdicts():
     assert "(results/reference/published_against_ours.png)" in README
 
 
+def test_the_readme_shows_the_measured_recovery():
+    page = (ROOT / "docs/recovery.md").read_text("utf-8")
+    shown = re.findall(r"^\| .* \| (0\.\d\d) \| (0\.\d\d) \| (0\.\d\d) \(", README, re.MULTILINE)
+    for family, figures in zip(("latent", "dirty", "correlated"), shown, strict=True):
+        ours, gower, *peers = re.search(rf"\| {family} \| (0\..*) \|", page)[1].split(" | ")
+        assert figures == (ours, gower, max(peers))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
