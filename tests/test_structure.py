@@ -86,9 +86,9 @@ def test_clusters_that_touch_are_named():
     values[600:, 2] += 12
     found = explore(values, 4)
     alone = found.labels.iloc[-1]
-    bands = " + ".join(str(label) for label in range(4) if label != alone)
+    bands = ", ".join(str(label) for label in range(4) if label != alone)
     assert "4 clusters into 2 sets" in repr(found)
-    assert bands in repr(found)
+    assert f"({bands})" in repr(found)
     assert "Every cluster stands apart" in repr(explore(values, 2))
 
 

@@ -50,7 +50,7 @@ def _on_gaps(choice: Choice) -> str:
         return "Every cluster stands apart from the others."
     if len(islands) == 1:
         return "None of these clusters stands clearly apart: each touches or overlaps another."
-    names = [" + ".join(map(str, island)) for island in islands]
+    names = [f"({', '.join(map(str, island))})" for island in islands]
     return (
         f"Gaps part the {k} clusters into {len(islands)} sets: {', '.join(names[:-1])} and "
         f"{names[-1]}. Within a set, the clusters touch, and may be mere bands of one group."
