@@ -9,7 +9,8 @@ from mixmedoids.analysis.restating import Restatement, restatement
 from mixmedoids.clustering.matrix import Matrix, nearest_medoids
 from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
 from mixmedoids.distances.kernel import Points
-from mixmedoids.distances.learned.distance import LearnedDistance, Learner
+from mixmedoids.distances.learned.distance import LearnedDistance
+from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.learned.taming import tame
 from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.distances.rows import marked_points

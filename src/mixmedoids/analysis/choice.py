@@ -13,8 +13,8 @@ from mixmedoids.analysis.sampling import survey_of
 from mixmedoids.analysis.structure import Structure, judge_structure
 from mixmedoids.clustering.methods import Method, TooFewRowsError
 from mixmedoids.clustering.ties import first_least
-from mixmedoids.distances.learned.distance import Learner
 from mixmedoids.distances.learned.exact import one_blas_thread
+from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.metrics import LEARNED, Learned, Metric
 from mixmedoids.distances.rows import distinct_rows
 from mixmedoids.model.fitting import GdfProblem, LearnedProblem, Progress

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mixmedoids.clustering.ties import first_least
-from mixmedoids.distances.learned.distance import Learner
 from mixmedoids.distances.learned.em import Fit
+from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.learned.sample import Sample
 
 # A real table rewards nearly any further group a little. To count, the k-th must add this share of

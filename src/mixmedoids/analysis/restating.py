@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixmedoids.analysis.evidence import Survey
-from mixmedoids.distances.learned.distance import explained
 from mixmedoids.distances.learned.em import refine
+from mixmedoids.distances.learned.learner import explained
 
 ROWS = 500
 SUSPECTS = 5

@@ -7,7 +7,8 @@ from typing import Any
 from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import METRICS, Gdf, check_weights
 from mixmedoids.distances.kernel import Points, Terms
-from mixmedoids.distances.learned.distance import LearnedDistance, Learner
+from mixmedoids.distances.learned.distance import LearnedDistance
+from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.rows import marked_points
 from mixmedoids.errors import InputError, check_choice, quoted
 from mixmedoids.table.columns import Table

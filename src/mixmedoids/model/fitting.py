@@ -14,7 +14,8 @@ from mixmedoids.clustering.sampled import cluster_sampled, label_rows
 from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import Gdf
 from mixmedoids.distances.kernel import Points
-from mixmedoids.distances.learned.distance import MOST_COMPONENTS, LearnedDistance, Learner
+from mixmedoids.distances.learned.distance import LearnedDistance
+from mixmedoids.distances.learned.learner import MOST_COMPONENTS, Learner
 from mixmedoids.distances.metrics import Distance, GdfDistance, Learned, Metric
 from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.errors import InputError, check_count
