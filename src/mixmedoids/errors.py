@@ -1,5 +1,6 @@
 """The one error that bad input raises, and helpers for its wording."""
 
+import shlex
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
@@ -23,6 +24,12 @@ def quoted(value: object, limit: int = 60) -> str:
     return f'"{text[: limit - 3]}..."' if len(text) > limit else f'"{text}"'
 
 
+def to_paste(option: str, value: object) -> str:
+    """Return an option with its whole value, as a shell takes it."""
+    text = printable(str(value))
+    return f"{option}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"
+
+
 def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
@@ -31,7 +38,7 @@ def suggestion(name: object, valid: Iterable[object]) -> str:
     """Return a sentence with the nearest valid name, or else the valid names."""
     names = {str(option).casefold(): str(option) for option in valid}
     if nearest := get_close_matches(str(name).casefold(), names, n=1):
-        return f"Did you mean {quoted(names[nearest[0]])}?"
+        return f'Did you mean "{printable(names[nearest[0]])}"?'
     listed = ", ".join(map(printable, list(names.values())[:20]))
     return f"Choose from: {listed}{', ...' if len(names) > 20 else '.'}"
 

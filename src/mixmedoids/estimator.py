@@ -32,6 +32,7 @@ from mixmedoids.machine import limited_threads, threads_for
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, problem_of
 from mixmedoids.model.prediction import MatrixModel, TableModel
 from mixmedoids.model.storage import PARAMETERS, Saved, load_model, save_model
+from mixmedoids.table.columns import Table
 from mixmedoids.table.encoding import as_frame
 from mixmedoids.table.inference import infer_table
 
@@ -169,10 +170,8 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                 frame = frame.set_axis(names, axis=1)
         with limited_threads(threads_for(self.n_jobs)):
             rows = model.encoded(frame)
-            for name, count in getattr(rows, "unseen", {}).items():
-                if count >= MANY_UNSEEN and 2 * count > len(rows):
-                    message = f"Most of column {quoted(name)} holds levels that the fit never saw."
-                    warnings.warn(message, Notice, stacklevel=3)
+            if isinstance(rows, Table):
+                _warn_of_unseen_levels(rows)
             return getattr(model, compute)(rows)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -197,6 +196,21 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         """Read a model that `save` or `mixmedoids cluster` wrote."""
         saved = load_model(path)
         return cls(**saved.parameters)._adopt(saved)
+
+
+def _warn_of_unseen_levels(rows: Table) -> None:
+    for column in rows.columns:
+        name, count = quoted(column.name), rows.unseen.get(column.name, 0)
+        if column.kind == "ordinal" and count:
+            message = (
+                f"Column {name} has {count:,} cell(s) with a level that the fit never saw. Having "
+                "no place in its order, they count as empty."
+            )
+        elif count >= MANY_UNSEEN and 2 * count > len(rows) and not column.withheld:
+            message = f"Most of column {name} holds levels that the fit never saw."
+        else:
+            continue
+        warnings.warn(message, Notice, stacklevel=4)
 
 
 def _seed(random_state: Any) -> int:

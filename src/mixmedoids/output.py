@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,23 +18,19 @@ _ROWS_AT_ONCE = 100_000
 
 @contextmanager
 def whole(path: str | Path) -> Iterator[Path]:
-    """Yield a path to fill, as a file or a folder; it takes the place of `path` on success."""
+    """Yield a file to fill; it takes the place of `path` on success."""
     path = Path(path).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = (path if path.is_dir() else path.parent) / f".{path.name}.{os.getpid()}.partial"
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield partial
-        if partial.is_dir() and path.is_dir():
-            for item in partial.iterdir():
-                item.replace(path / item.name)
-        else:
-            partial.replace(path)
+        partial.replace(path)
     finally:
-        shutil.rmtree(partial) if partial.is_dir() else partial.unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
 
 
-def write_csv(frame: "pd.DataFrame", path: Path) -> None:
-    """Write UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def write_csv(frame: "pd.DataFrame", path: Path, encoding: str = "utf-8") -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     import pandas as pd
     import pyarrow as pa
     from pyarrow.csv import WriteOptions, write_csv
@@ -46,8 +41,8 @@ def write_csv(frame: "pd.DataFrame", path: Path) -> None:
     bare, quoted = (
         WriteOptions(include_header=False, quoting_style=style) for style in ("none", "needed")
     )
-    with path.open("wb") as file:
-        file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+    with path.open("w", encoding=encoding, newline="") as file:
+        file.write(header.getvalue().removesuffix("\r\n") + "\n")
         for begin in range(0, len(frame), _ROWS_AT_ONCE):
             block = frame.iloc[begin : begin + _ROWS_AT_ONCE]
             columns = [_inert(cells) for _, cells in block.items()]
@@ -56,7 +51,7 @@ def write_csv(frame: "pd.DataFrame", path: Path) -> None:
                 write_csv(table, text := pa.BufferOutputStream(), bare)
             except pa.ArrowInvalid:
                 write_csv(table, text := pa.BufferOutputStream(), quoted)
-            file.write(text.getvalue())
+            file.write(str(text.getvalue(), "utf-8"))
 
 
 def _inert(cells: "pd.Series") -> Any:

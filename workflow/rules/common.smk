@@ -1,26 +1,37 @@
 import time
+from contextlib import contextmanager
 
 from mixmedoids.bundle import PAPERS_CONFIG
 from mixmedoids.errors import InputError
 from mixmedoids.study.config import read_config
 from mixmedoids.study.jobs import Study
-from mixmedoids.study.running import after_failure
+from mixmedoids.study.results import clear_outdated
+from mixmedoids.study.running import after_failure, take_over
 
 STARTED = time.time()
+
+
+@contextmanager
+def short_errors():
+    try:
+        yield
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
 
 
 def load_study():
     """A given config file stands alone; --config amends it, or else the papers' config."""
     paths = workflow.overwrite_configfiles or [PAPERS_CONFIG]
-    try:
-        study = Study(read_config(paths, workflow.config_settings.config))
+    with short_errors():
+        study = Study(read_config(paths, workflow.config_settings.config), workflow.is_main_process)
         if workflow.is_main_process:
             from mixmedoids.study.checks import check_study
 
+            # Lock before Snakemake looks at the folder; a new one is made only when jobs start.
+            if Path(study.output).is_dir() and not workflow.output_settings.dryrun:
+                take_over(study)
             check_study(study)
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
     return study
 
 
@@ -30,12 +41,12 @@ STAMPS = {stage: STUDY.stamp(stage) for stage in STUDY.specs}
 
 
 def final_outputs():
-    return [f"{OUT}/report.html", f"{OUT}/verdicts.csv", f"{OUT}/fits.csv", *STAMPS.values()]
+    names = "report.html verdicts.csv fits.csv tables/contents.json figures/contents.json".split()
+    return [*(f"{OUT}/{name}" for name in names), *STAMPS.values()]
 
 
 def batch_files():
-    folders = {False: "batches", True: "timed"}
-    return [f"{OUT}/{folders[job.timed]}/{name}.csv" for name, job in STUDY.jobs.items()]
+    return [f"{job.folder}/{name}.csv" for name, job in STUDY.jobs.items()]
 
 
 def fetch_spec(wildcards):
@@ -64,8 +75,14 @@ wildcard_constraints:
     job=r"[\w.-]+",
 
 
+onstart:
+    with short_errors():
+        take_over(STUDY)
+
+
 onsuccess:
     if all(Path(path).exists() for path in final_outputs()):
+        clear_outdated(Path(OUT))
         print(f"The report is {OUT}/report.html", file=sys.stderr)
 
 

@@ -1,6 +1,7 @@
 rule fetch:
     output:
         data=f"{OUT}/data/{{dataset}}.csv",
+        types=f"{OUT}/data/{{dataset}}.json",
     log:
         f"{OUT}/logs/fetch/{{dataset}}.log",
     localrule: True  # compute nodes often have no network
@@ -40,12 +41,13 @@ use rule fit as fit_timed with:
     threads: workflow.cores or 1
 
 
+# Snakemake does not delete an output marked `update`; the job replaces it only if it is unedited.
 rule collect:
     input:
         batches=batch_files(),
     output:
-        csv=f"{OUT}/fits.csv",
-        parquet=f"{OUT}/fits.parquet",
+        csv=update(f"{OUT}/fits.csv"),
+        parquet=update(f"{OUT}/fits.parquet"),
         stamp=STAMPS["fits"],
     log:
         f"{OUT}/logs/collect.log",

@@ -1,11 +1,11 @@
 rule tables:
     input:
-        fits=rules.collect.output.parquet,
+        fits=f"{OUT}/fits.parquet",
         stamp=STAMPS["fits"],
     output:
-        folder=report(directory(f"{OUT}/tables"), patterns=["{name}.csv"], category="Tables"),
-        verdicts=report(f"{OUT}/verdicts.csv", category="Summary"),
-        stamp=STAMPS["tables"],
+        contents=update(f"{OUT}/tables/contents.json"),
+        verdicts=report(update(f"{OUT}/verdicts.csv"), category="Summary"),
+        stamp=report(directory(STAMPS["tables"]), patterns=["{name}.csv"], category="Tables"),
     log:
         f"{OUT}/logs/tables.log",
     conda:
@@ -23,11 +23,11 @@ rule tables:
 
 rule figures:
     input:
-        fits=rules.collect.output.parquet,
+        fits=f"{OUT}/fits.parquet",
         stamp=STAMPS["fits"],
     output:
-        folder=report(directory(f"{OUT}/figures"), patterns=["{name}.png"], category="Figures"),
-        stamp=STAMPS["figures"],
+        contents=update(f"{OUT}/figures/contents.json"),
+        stamp=report(directory(STAMPS["figures"]), patterns=["{name}.png"], category="Figures"),
     log:
         f"{OUT}/logs/figures.log",
     conda:
@@ -45,11 +45,10 @@ rule figures:
 
 rule page:
     input:
-        tables=rules.tables.output.folder,
-        figures=rules.figures.output.folder,
-        stamps=[STAMPS["tables"], STAMPS["figures"]],
+        tables=STAMPS["tables"],
+        figures=STAMPS["figures"],
     output:
-        page=report(f"{OUT}/report.html", category="Summary"),
+        page=report(update(f"{OUT}/report.html"), category="Summary"),
         stamp=STAMPS["page"],
     log:
         f"{OUT}/logs/page.log",

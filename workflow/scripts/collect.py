@@ -1,5 +1,6 @@
 from mixmedoids.study.collecting import collect
+from mixmedoids.study.results import publishing
 from mixmedoids.study.running import job
 
-with job(snakemake) as spec:
-    collect(list(snakemake.input), spec["outline"], snakemake.output.csv, snakemake.output.parquet)
+with job(snakemake) as spec, publishing(snakemake.output.stamp) as draft:
+    collect(list(snakemake.input), spec["outline"], draft.top)

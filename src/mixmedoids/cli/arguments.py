@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import csv
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -12,6 +13,7 @@ TYPE_OPTIONS = {
     "numeric": "amounts",
     "categorical": "labels, even if they are numbers",
     "binary": "labels with two levels",
+    "verbatim": "labels exactly as written, NA included",
     "datetime": "dates or times",
     "ignore": "left out",
 }
@@ -78,7 +80,7 @@ def _cluster_options(parser: ArgumentParser) -> None:
         add(f"--{kind}", action="extend", nargs="+", default=[], metavar="COLUMN", help=meaning)
     add(
         "--ordinal", action="append", type=_pair, default=[], metavar="COLUMN=A,B,C",
-        help="labels in this order",
+        help='labels in this order; put one that holds a comma in "double quotes"',
     )  # fmt: skip
     add(
         "--weight", action="append", type=_weight, default=[], metavar="COLUMN=W", help="default: 1"
@@ -87,7 +89,7 @@ def _cluster_options(parser: ArgumentParser) -> None:
 
 def _file_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, help="CSV, TSV, Excel or Parquet")
+    add("file", type=Path, help="CSV or TSV (also as .gz), Excel or Parquet")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
     add(
         "--overwrite",
@@ -116,7 +118,11 @@ def _pair(text: str) -> tuple[str, list[str]]:
     column, _, values = text.partition("=")
     if not values:
         raise ArgumentTypeError(f"{text!r} has no levels. Write size=small,medium,large.")
-    return column, [value.strip() for value in values.split(",")]
+    try:
+        levels = next(csv.reader([values], skipinitialspace=True))
+    except csv.Error:
+        raise ArgumentTypeError(f"{text!r} has a line break outside quotes. Remove it.") from None
+    return column, [level.strip() for level in levels]
 
 
 def _weight(text: str) -> tuple[str, float]:

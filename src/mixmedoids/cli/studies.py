@@ -5,8 +5,6 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from mixmedoids.bundle import PROFILES, SNAKEFILE, STARTER
 from mixmedoids.errors import InputError
 from mixmedoids.machine import free_memory
@@ -37,7 +35,7 @@ def run_command(arguments: Namespace) -> int:
         study = Path(STUDY)
     if study and not study.is_file():
         raise InputError(f"There is no file {study.resolve()}. `mixmedoids init` writes one.")
-    # Our lock ends with the process, so a killed run needs no --unlock.
+    # The workflow's own lock ends with the process, so a killed run needs no --unlock.
     options = ["--snakefile", str(SNAKEFILE), "--nolock", "--rerun-incomplete", "--keep-going"]
     options += ["--configfile", str(study)] * bool(study)
     if "--profile" in extra[:-1]:
@@ -53,12 +51,7 @@ def _snakemake(options: list[str]) -> int:
     from snakemake.cli import main
 
     try:
-        with FileLock(Path(".snakemake", "mixmedoids.lock"), blocking=False):
-            main(options)
-    except Timeout:
-        raise InputError(
-            "Another run is at work in this folder. Wait for it, or stop it."
-        ) from None
+        main(options)
     except ValueError as error:  # Snakemake's word on an option, such as --config a.b=1
         raise InputError(f"Snakemake refuses an option: {error}") from None
     except SystemExit as end:

@@ -2,8 +2,9 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
@@ -11,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from mixmedoids.cli.arguments import TYPE_OPTIONS
-from mixmedoids.cli.destination import check_destination, destination
 from mixmedoids.clustering.methods import resolve_method
 from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.errors import InputError, printable, quoted
@@ -20,12 +20,16 @@ from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress
 from mixmedoids.model.prediction import TableModel
 from mixmedoids.model.storage import load_model
 from mixmedoids.output import write_csv
+from mixmedoids.ownership import OutputFolder
 from mixmedoids.report.exploration import explore, for_reading
 from mixmedoids.report.sheets import shown
+from mixmedoids.table.cells import tidy
+from mixmedoids.table.columns import Column, Reading
 from mixmedoids.table.encoding import find_column
-from mixmedoids.table.reading import OPTIONS, read_table
+from mixmedoids.table.reading import OPTIONS, TableFile, open_table
 
 LABELS, MEDOIDS, MODEL, REPORT = FILES = "labels.csv", "medoids.csv", "model.json", "report.html"
+RECORD = ".mixmedoids.sha256"
 LARGE_FILE_BYTES = 500_000
 QUIET_SECONDS = 2
 
@@ -38,23 +42,24 @@ def cluster_command(arguments: Namespace) -> None:
     for metric in metrics:  # before a long read
         resolve_metric(metric)
     resolve_method(method)
-    check_destination(arguments.out, FILES, [arguments.file], arguments.overwrite)
-    with _opened(arguments) as (frame, progress):
+    out = _output_folder(arguments, FILES, [arguments.file])
+    with _opened(arguments) as (file, progress):
         found = explore(
-            frame,
+            file.cells,
             arguments.k,
             metrics,
             method,
             random_state=arguments.seed,
             weights=dict(arguments.weight) or None,
-            column_types=_column_types(arguments, list(frame.columns)),
+            column_types=_column_types(arguments, list(file.cells.columns)),
             max_exact_rows=MAX_EXACT_ROWS if limit is None else limit,
             progress=progress,
         )
-    with destination(arguments.out) as folder:
+    with out.replacing(overwrite=arguments.overwrite) as folder:
         progress("writing the results")
-        write_csv(_labelled(frame, found.labels.to_numpy()), folder / LABELS)
-        write_csv(_labelled(found.medoids, np.arange(len(found.medoids))), folder / MEDOIDS)
+        medoids = file.written.loc[found.medoids.index]
+        write_csv(_labelled(file.written, found.labels.to_numpy()), folder / LABELS, file.encoding)
+        write_csv(_labelled(medoids, np.arange(len(medoids))), folder / MEDOIDS, file.encoding)
         found.save_model(folder / MODEL)
         (folder / REPORT).write_text(
             found.to_html(f"Clusters of {printable(arguments.file.name)}"), "utf-8"
@@ -75,19 +80,18 @@ def predict_command(arguments: Namespace) -> None:
         raise InputError(
             f"{arguments.out} holds a fit, with labels of its own. Choose another --out."
         )
-    check_destination(
-        arguments.out, [LABELS], [arguments.file, arguments.model], arguments.overwrite
-    )
-    with _opened(arguments) as (frame, progress):
+    out = _output_folder(arguments, [LABELS], [arguments.file, arguments.model])
+    names = [str(column.name) for column in model.medoids.columns]
+    with _opened(arguments, model.medoids.reading, names) as (file, progress):
         progress("labelling")
+        frame = file.cells
         table = model.encoded(frame)
         labels = model.nearest(table)[0]
-    with destination(arguments.out) as folder:
-        write_csv(_labelled(frame, labels), folder / LABELS)
+    with out.replacing(overwrite=arguments.overwrite) as folder:
+        write_csv(_labelled(file.written, labels), folder / LABELS, file.encoding)
     rows = dict.fromkeys(frame, ("left out", "not in the model"))
     for column in table.columns:
-        count = table.unseen.get(column.name)
-        note = f"{count:,} with an unseen level" if count else ""
+        note = _unseen_note(column, table.unseen.get(column.name, 0))
         rows[find_column(column.name, list(frame.columns), "")] = column.kind, note
     _print_table(
         pd.DataFrame(
@@ -97,8 +101,27 @@ def predict_command(arguments: Namespace) -> None:
     print(f"Wrote {len(frame):,} labelled rows to {arguments.out / LABELS}.")
 
 
+def _unseen_note(column: Column, count: int) -> str:
+    if not count:
+        return ""
+    if column.kind == "ordinal":
+        return f"{count:,} with an unseen level, counted as empty"
+    return f"{count:,} with {'a rare or ' if column.withheld else ''}an unseen level"
+
+
+def _output_folder(arguments: Namespace, names: Sequence[str], inputs: list[Path]) -> OutputFolder:
+    for path in filter(Path.exists, (arguments.out / name for name in names)):
+        if any(source.exists() and path.samefile(source) for source in inputs):
+            raise InputError(f"Writing {path} would overwrite the input. Choose another --out.")
+    out = OutputFolder(arguments.out, RECORD, "Choose another --out, or pass --overwrite.")
+    out.check(names, arguments.overwrite)
+    return out
+
+
 @contextmanager
-def _opened(arguments: Namespace) -> Iterator[tuple[pd.DataFrame, Progress]]:
+def _opened(
+    arguments: Namespace, of_the_fit: Reading | None = None, names: Sequence[str] = ()
+) -> Iterator[tuple[TableFile, Progress]]:
     """Read the file, and name it in any error of the block."""
     path, began = arguments.file, monotonic()
     is_large = path.is_file() and path.stat().st_size > LARGE_FILE_BYTES
@@ -109,19 +132,21 @@ def _opened(arguments: Namespace) -> Iterator[tuple[pd.DataFrame, Progress]]:
 
     with limited_threads(threads_for(arguments.threads, "--threads")):
         progress(f"reading {path}")
-        frame = read_table(path, **{name: getattr(arguments, name) for name in OPTIONS})
-        print(f"{path}: {len(frame):,} rows; {frame.attrs['source']}.")
+        options = {name: getattr(arguments, name) for name in OPTIONS}
+        file = open_table(path, **options, of_the_fit=of_the_fit, names=names)
+        print(f"{path}: {len(file.cells):,} rows; {file.cells.attrs['source']}.")
         try:
-            yield frame, progress
+            yield file, progress
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
 
 def _column_types(arguments: Namespace, names: list[str]) -> dict[str, Any] | None:
-    declared = list(arguments.ordinal)
+    declared, known = list(arguments.ordinal), set(map(tidy, names))
     for kind in TYPE_OPTIONS:
         for text in getattr(arguments, kind):
-            declared += [(name, kind) for name in ([text] if text in names else text.split(","))]
+            parts = [text] if tidy(text) in known else text.split(",")
+            declared += [(name, kind) for name in parts]
     types: dict[str, Any] = {}
     for name, kind in declared:
         name = find_column(name, names, "An option names")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from mixmedoids.errors import CellTypeError, InputError
 
 # Looser than the tie rule: matrices computed through dot products are symmetric only so far.
 SYMMETRY_RTOL = 1e-7
+# Rounding, in steps of the matrix's own precision. It is never taken for more than a small share
+# of the typical distance.
+ROUNDING_STEPS, LARGEST_ROUNDING = 16, 0.01
 LARGEST_DISTANCE = 1e150  # squares and sums of anything smaller stay finite
 
 
@@ -90,8 +93,22 @@ def float_matrix(values: Any) -> np.ndarray:
         raise CellTypeError(f"The distance matrix must hold numbers only: {error}.") from None
 
 
-def check_distances(values: np.ndarray, place: Callable[[int], str]) -> None:
-    if (wrong := ~((values >= 0) & (values <= LARGEST_DISTANCE))).any():
+def rounding_of(values: np.ndarray) -> tuple[float, float]:
+    """Return the relative and the absolute error that the entries may carry.
+
+    The latter comes from differences such as 1 - correlation, and so is relative to 1 at least.
+    """
+    some = values[:: 1 + len(values) // 50, :: 1 + values.shape[1] // 200]
+    if not (some := some[(some > 0) & (some < np.finfo(np.float32).max)]).size:
+        return SYMMETRY_RTOL, 0.0
+    is_single = (some.astype(np.float32) == some).all()
+    step = ROUNDING_STEPS * float(np.finfo(np.float32 if is_single else np.float64).eps)
+    typical = float(np.median(some))
+    return max(step, SYMMETRY_RTOL), min(step * max(1.0, typical), LARGEST_ROUNDING * typical)
+
+
+def check_distances(values: np.ndarray, place: Callable[[int], str], rounding: float) -> None:
+    if (wrong := ~((values >= -rounding) & (values <= LARGEST_DISTANCE))).any():
         value = values.flat[wrong.argmax()]
         kind = "Negative values in data" if value < 0 else "NaN or inf"
         raise InputError(
@@ -101,7 +118,8 @@ def check_distances(values: np.ndarray, place: Callable[[int], str]) -> None:
 
 
 def checked_matrix(values: Any) -> Matrix:
-    """Accept only a square, symmetric, finite, non-negative matrix with a zero diagonal."""
+    """Accept only a square, finite matrix that is, up to its own rounding, symmetric and
+    non-negative with a zero diagonal. Such rounding is cleared in a copy."""
     dist = float_matrix(values)
     if dist.ndim != 2 or dist.shape[0] != dist.shape[1] or dist.size == 0:
         raise InputError(
@@ -110,11 +128,26 @@ def checked_matrix(values: Any) -> Matrix:
         )
     rows = np.ascontiguousarray(dist.T if dist.flags.f_contiguous else dist)
     suspect, sums = _survey(rows, _salt(len(rows)), np.float64(LARGEST_DISTANCE).view(np.uint64))
-    for row in np.flatnonzero(suspect | (dist.diagonal() != 0)):
-        _check_row(dist, int(row))
+    if dist.diagonal().any() or not _is_sound(dist, np.flatnonzero(suspect)):
+        rtol, atol = rounding_of(dist)
+        rows, wrong_row = _mended(rows, rtol, atol, LARGEST_DISTANCE)
+        if wrong_row >= 0:
+            _refuse_row(dist, wrong_row, rtol, atol)
+        return Matrix(rows)
     matrix = Matrix(rows)
     matrix.sums = sums
     return matrix
+
+
+def _is_sound(dist: np.ndarray, suspects: np.ndarray) -> bool:
+    """Faint asymmetry does no harm, and is not worth a copy of the matrix."""
+    for row in suspects:
+        across, down = dist[row], dist[:, row]
+        if not ((across >= 0) & (across <= LARGEST_DISTANCE)).all():
+            return False
+        if not (abs(across - down) <= SYMMETRY_RTOL * (across + down)).all():
+            return False
+    return True
 
 
 @lru_cache(1)
@@ -122,21 +155,45 @@ def _salt(length: int) -> np.ndarray:
     return np.random.default_rng(0).integers(2**64, size=length, dtype=np.uint64) | np.uint64(1)
 
 
-def _check_row(dist: np.ndarray, row: int) -> None:
+def _refuse_row(dist: np.ndarray, row: int, rtol: float, atol: float) -> NoReturn:
     across, down = dist[row], dist[:, row]
-    check_distances(across, lambda other: f"[{row}, {other}]")
-    check_distances(down, lambda other: f"[{other}, {row}]")
-    if across[row] != 0:
+    check_distances(across, lambda other: f"[{row}, {other}]", atol)
+    check_distances(down, lambda other: f"[{other}, {row}]", atol)
+    if abs(across[row]) > atol:
         raise InputError(
             f"The distance matrix holds {across[row]} at [{row}, {row}], but its diagonal must be "
-            "zero. Turn similarities into distances, and clear rounding with np.fill_diagonal."
+            "zero. Turn similarities into distances."
         )
-    if (wrong := abs(across - down) > SYMMETRY_RTOL * (across + down)).any():
-        other = wrong.argmax()
-        raise InputError(
-            f"The distance matrix is not symmetric: [{row}, {other}] is {across[other]} and "
-            f"[{other}, {row}] is {down[other]}. Use (D + D.T) / 2 if that is meant."
-        )
+    other = (abs(across - down) > atol + rtol * (across + down)).argmax()
+    raise InputError(
+        f"The distance matrix is not symmetric: [{row}, {other}] is {across[other]} and "
+        f"[{other}, {row}] is {down[other]}. Use (D + D.T) / 2 if that is meant."
+    )
+
+
+@kernel
+def _mended(dist: np.ndarray, rtol: float, atol: float, largest: float) -> tuple[np.ndarray, int]:
+    """Return the matrix without its rounding, and the first row that has a larger fault, or -1.
+
+    Entries up to the diagonal's own error become 0, so that identical objects stay so.
+    """
+    n, noise = len(dist), 0.0
+    out, wrong = np.empty((n, n)), n
+    for i in range(n):
+        noise = max(noise, abs(dist[i, i]))
+        if not abs(dist[i, i]) <= atol:
+            wrong = min(wrong, i)
+    for top in range(0, n, 64):  # in tiles, as columns are slow to read
+        for left in range(top, n, 64):
+            for i in range(top, min(n, top + 64)):
+                for j in range(max(i, left), min(n, left + 64)):
+                    a, b = dist[i, j], dist[j, i]
+                    in_range = -atol <= a <= largest and -atol <= b <= largest
+                    if not (in_range and abs(a - b) <= atol + rtol * (a + b)):
+                        wrong = min(wrong, i)
+                    mean = 0.5 * (a + b)
+                    out[i, j] = out[j, i] = mean if mean > noise else 0.0
+    return out, wrong if wrong < n else -1
 
 
 @kernel

@@ -13,7 +13,7 @@ from mixmedoids.clustering.sums import add_bands
 from mixmedoids.clustering.ties import TIE_RTOL
 from mixmedoids.compiled import kernel
 
-# Corrections carry the rounding error of the larger, earlier sums. Once the total has fallen to
+# Corrections carry the rounding error of the larger, earlier sums. Once a total has fallen to
 # this share of them, the error could decide a tie, so the sums are computed afresh.
 REFRESH_SHARE = 1e-3
 
@@ -24,6 +24,9 @@ def build(matrix: Matrix, k: int) -> np.ndarray:
     added, near = matrix.sums[None].copy(), np.full(len(matrix), np.inf)
     fresh_total = 0.0
     for step in range(k):
+        if added.min() < REFRESH_SHARE * fresh_total:
+            where, band, fresh_total = _take_addition(added, near, near, 0.0)
+            add_bands(added, matrix.values, where, band)
         medoids[step] = _best_addition(added[0], medoids[:step], TIE_RTOL)
         if step == k - 1:
             break
@@ -53,7 +56,11 @@ def swap(matrix: Matrix, medoids: np.ndarray, max_iter: int | None) -> tuple[np.
         if not 0 < total < last_total:
             break
         add_bands(sums, matrix.values, where, band)
-        slot, candidate = _best_swap(sums, medoids, total, TIE_RTOL)
+        slot, candidate, least = _best_swap(sums, medoids, total, TIE_RTOL)
+        if least < REFRESH_SHARE * fresh_total:
+            where, band, _, fresh_total = _take_swap(sums, ranked, gaps, to_medoids, -1, np.inf)
+            add_bands(sums, matrix.values, where, band)
+            slot, candidate, _ = _best_swap(sums, medoids, total, TIE_RTOL)
         if slot < 0:
             break
         medoids[slot], to_medoids[slot] = candidate, matrix.by_candidate[candidate]
@@ -67,11 +74,10 @@ def _best_addition(added: np.ndarray, medoids: np.ndarray, tie_rtol: float) -> i
     added = added.copy()
     for medoid in medoids:
         added[medoid] = np.inf
-    least, largest = np.inf, 0.0
+    least = np.inf
     for total in added:
         least = min(least, total)
-        largest = max(largest, total if total < np.inf else 0.0)
-    limit = least + tie_rtol * max(least, REFRESH_SHARE * largest * (len(medoids) > 0))
+    limit = least * (1.0 + tie_rtol)
     for candidate in range(len(added)):
         if added[candidate] <= limit:
             return candidate
@@ -133,10 +139,15 @@ def _take_swap(
         old[:] = 0.0
     if slot >= 0:
         sums[slot] = 0.0  # cheaper to rebuild than to correct
+    # No swap that leaves an object this far from its medoid can gain. Cut there, a huge distance,
+    # such as one that marks "unreachable", leaves no rounding error behind in the sums.
+    fresh_total = total if afresh else fresh_total
+    cut = 2.0 * fresh_total
     where, band = np.empty((3 * n, 2), np.int64), np.empty((3 * n, 2))
     count = 0
     for row in range(n):
-        owner, near, second = ranked[row, 0], gaps[row, 0], gaps[row, 1]
+        owner, near, second = ranked[row, 0], gaps[row, 0], min(gaps[row, 1], cut)
+        old[row, 1] = min(old[row, 1], cut)
         count = _list(where, band, count, k, row, old[row, 0], near)
         if owner == owners[row] and owner != slot and near == old[row, 0] and not afresh:
             count = _list(where, band, count, owner, row, old[row, 1], second)
@@ -144,7 +155,7 @@ def _take_swap(
         if owners[row] != slot:
             count = _list(where, band, count, owners[row], row, old[row, 1], old[row, 0])
         count = _list(where, band, count, owner, row, near, second)
-    return where[:count], band[:count], total, total if afresh else fresh_total
+    return where[:count], band[:count], total, fresh_total
 
 
 @kernel
@@ -158,8 +169,8 @@ def _list(
 @kernel
 def _best_swap(
     sums: np.ndarray, medoids: np.ndarray, total: float, tie_rtol: float
-) -> tuple[int, int]:
-    """Return the slot and the candidate of the best swap, or -1s if none gains.
+) -> tuple[int, int, float]:
+    """Return the slot and the candidate of the best swap, or -1s if none gains; and its total.
 
     On a tie the lowest candidate wins, and then the lowest medoid.
     """
@@ -173,12 +184,12 @@ def _best_swap(
     for i in range(width):
         least = min(least, added[i] + removal[i])
     if least >= total * (1.0 - 2.0 * tie_rtol):
-        return -1, -1
-    limit, candidate, best = least + tie_rtol * total, 0, -1
+        return -1, -1, least
+    limit, candidate, best = least + tie_rtol * abs(least), 0, -1
     while added[candidate] + removal[candidate] > limit:
         candidate += 1
     for slot in range(k):
         tied = added[candidate] + sums[slot, candidate] <= limit
         if tied and (best < 0 or medoids[slot] < medoids[best]):
             best = slot
-    return best, candidate
+    return best, candidate, least

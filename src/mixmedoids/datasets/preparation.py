@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from mixmedoids.errors import InputError, quoted
-from mixmedoids.table.cells import Texts, place
-from mixmedoids.table.columns import MISSING, Spelling, Table
+from mixmedoids.table.cells import ERROR_WORDS, Texts, place
+from mixmedoids.table.columns import MISSING, Table
 from mixmedoids.table.encoding import find_column
 from mixmedoids.table.inference import infer_table
 from mixmedoids.table.labels import are_answers, as_answers, tidy_labels
-from mixmedoids.table.reading import OPTIONS, read_table
+from mixmedoids.table.reading import OPTIONS, open_table
 
-NO_CLASS = ("?", "na", "n/a", "#n/a", "nan", "null")
+NO_CLASS = ("?", "na", "n/a", "nan", "null", *ERROR_WORDS)
 
 
 class Labelled(NamedTuple):
@@ -25,7 +25,7 @@ class Labelled(NamedTuple):
 
 
 def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
-    frame = read_table(path, **{name: entry.get(name) for name in OPTIONS})
+    frame = open_table(path, **{name: entry[name] for name in OPTIONS if name in entry}).cells
     names = list(frame.columns)
     types = _column_types(entry.get("shipped_types", {}), names)
     types |= _column_types(entry.get("types", {}), names)
@@ -45,7 +45,7 @@ def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
         table = replace(table, numeric=_scaled(table.numeric, scale["by"], scale.get("factor", 1)))
     classes = np.full(len(table), -1)
     if class_column is not None:
-        classes = _classes(Spelling.of(frame).blanked(frame[class_column]), "k" in entry)
+        classes = _classes(frame[class_column], "k" in entry)
     return Labelled(table, classes, entry.get("k", int(classes.max()) + 1))
 
 

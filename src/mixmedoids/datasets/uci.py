@@ -1,8 +1,10 @@
 """Download from the UCI repository, and compare a download with its snapshot."""
 
+import re
 import socket
 from collections import Counter
 from http.client import HTTPException
+from typing import NamedTuple
 
 import pandas as pd
 import ucimlrepo.fetch as client
@@ -11,49 +13,84 @@ from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
 from mixmedoids.errors import InputError, quoted
 
 TIMEOUT_SECONDS = 60
+# The client raises one error for an id that it cannot use, and for a server in trouble.
+_NO_SUCH_SET = re.compile(r"(?i)not found|not available for import|not exist|no dataset|invalid")
 
 
-def download(uci_id: int, api: str | None = None) -> tuple[pd.DataFrame, list[str], list[str]]:
-    """Return the whole table, and the names of its features and of its targets."""
+class Download(NamedTuple):
+    frame: pd.DataFrame
+    features: list[str]
+    targets: list[str]
+    types: dict[str, str]  # UCI's own: Categorical, Binary, Integer, Continuous and others
+
+
+def download(uci_id: int, api: str | None = None) -> Download:
     before = client.API_BASE_URL, socket.getdefaulttimeout()
     client.API_BASE_URL = api or client.API_BASE_URL
     socket.setdefaulttimeout(TIMEOUT_SECONDS)  # the client sets none, and would wait for ever
     try:
         found = client.fetch_ucirepo(id=uci_id)
     except client.DatasetNotFoundError as error:
+        if not _NO_SUCH_SET.search(str(error)):
+            raise _outage(uci_id, error) from None
         raise InputError(
             f"UCI data set {uci_id} cannot be imported: {str(error).split(' Please select')[0]} "
             "Check the id, download it yourself and use `file:`, or use `source: snapshot`."
         ) from None
     except (OSError, HTTPException, ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"UCI data set {uci_id} could not be fetched: the server is unreachable or gave no "
-            f"usable answer ({error}). Try later; shipped sets work with `source: snapshot`."
-        ) from None
+        raise _outage(uci_id, error) from None
     finally:
         client.API_BASE_URL = before[0]
         socket.setdefaulttimeout(before[1])
     names, roles = found.variables["name"], found.variables["role"]
-    return found.data.original, list(names[roles == "Feature"]), list(names[roles == "Target"])
+    types = dict(zip(names, found.variables.get("type", ()), strict=False))
+    features, targets = list(names[roles == "Feature"]), list(names[roles == "Target"])
+    return Download(found.data.original, features, targets, types)
 
 
-def download_labelled(uci_id: int, class_column: str | None, api: str | None) -> pd.DataFrame:
-    """Return the features and one target; that is called "class" unless it was named."""
-    frame, features, targets = download(uci_id, api)
+def _outage(uci_id: int, error: Exception) -> InputError:
+    return InputError(
+        f"UCI data set {uci_id} could not be fetched: the server is unreachable or gave no "
+        f"usable answer ({error}). Try later; shipped sets work with `source: snapshot`."
+    )
+
+
+def download_labelled(
+    uci_id: int, class_column: str | None, api: str | None
+) -> tuple[pd.DataFrame, dict[str, list[str]]]:
+    """Return the features with one target, called "class" unless it was named; and their types."""
+    frame, features, targets, types = download(uci_id, api)
     if class_column is None and len(targets) == 1:
-        return frame[features].assign(**{"class": frame[targets[0]]})
-    if class_column not in frame.columns:
+        labelled = frame[features].assign(**{"class": frame[targets[0]]})
+    elif class_column in frame.columns:
+        labelled = frame[list(dict.fromkeys([*features, class_column]))]
+    else:
         raise InputError(
             f"UCI data set {uci_id} needs `class:` set to one of its columns; its targets are "
             f"{quoted(', '.join(targets))}."
         )
-    return frame[list(dict.fromkeys([*features, class_column]))]
+    return labelled, _column_types(frame[features], types)
+
+
+def _column_types(frame: pd.DataFrame, uci_types: dict[str, str]) -> dict[str, list[str]]:
+    """Return the columns of each type. Text is typed by its cells, like that of any file."""
+    types: dict[str, list[str]] = {"numeric": [], "binary": [], "categorical": []}
+    for name, cells in frame.items():
+        given = uci_types.get(name)
+        is_number = pd.to_numeric(cells, errors="coerce").count() * 2 > cells.count()
+        if given in ("Integer", "Continuous") and cells.dtype.kind in "iuf":
+            types["numeric"].append(name)
+        elif given == "Binary" and cells.nunique() <= 2:
+            types["binary"].append(name)
+        elif given in ("Binary", "Categorical") and is_number:
+            types["categorical"].append(name)
+    return types
 
 
 def check_against_snapshot(name: str, api: str | None = None) -> None:
     """Require the snapshot's cells, under any column names and in any order."""
     entry = CATALOGUE[name]
-    frame, _, targets = download(entry["uci"], api)
+    frame, _, targets, _ = download(entry["uci"], api)
     theirs = {column: _cells(cells) for column, cells in frame.items()}
     for target in targets:
         theirs[target] = [

@@ -54,6 +54,13 @@ class Problem(ABC):
     def fit(self, k: int, method: Method, progress: Progress = silent) -> TableFit:
         """Return k clusters, and the model that labels new rows."""
 
+    @cached_property
+    def _level_counts(self) -> list[np.ndarray]:
+        columns = zip(self.table.discrete_columns, self.table.codes, strict=True)
+        return [
+            np.bincount(codes + 1, minlength=len(item.levels) + 1)[1:] for item, codes in columns
+        ]
+
     def _check_memory(self) -> None:
         remedy = "Lower max_exact_rows (--max-exact-rows) to use the large-table method."
         check_matrix_fits(len(self.table), len(self.table), remedy)
@@ -63,7 +70,9 @@ class Problem(ABC):
         if not np.isfinite(found.total):
             raise InputError("The distances overflow. Rescale the columns, or lower the weights.")
         notice = f"With {len(self.table):,} rows, the large-table method is used: {how}"
-        model = TableModel(found.medoids, self.table.take(found.medoids), distance)
+        model = TableModel(
+            found.medoids, self.table.take(found.medoids), distance, self._level_counts
+        )
         return TableFit(found, model, is_exact, notice if self.is_large else "")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixmedoids.clustering.matrix import check_distances, float_matrix, nearest_medoids
+from mixmedoids.clustering.matrix import check_distances, float_matrix, nearest_medoids, rounding_of
 from mixmedoids.clustering.sampled import label_rows
 from mixmedoids.distances.kernel import Points
 from mixmedoids.distances.metrics import Distance
@@ -20,9 +20,10 @@ class TableModel:
     medoid_rows: np.ndarray
     medoids: Table
     distance: Distance
+    level_counts: list[np.ndarray] | None = None  # the fitted rows with each level of each label
 
     def encoded(self, frame: Any) -> Table:
-        return encode(frame, self.medoids.columns)
+        return encode(frame, self.medoids)
 
     def _points(self, table: Table) -> tuple[Points, Points]:
         return self.distance.points(self.medoids), self.distance.points(table)
@@ -43,8 +44,9 @@ class MatrixModel:
 
     def encoded(self, frame: Any) -> np.ndarray:
         values = float_matrix(frame)
-        check_distances(values, lambda at: str(list(divmod(at, values.shape[1]))))
-        return values[:, self.medoid_rows]
+        rounding = rounding_of(values)[1]
+        check_distances(values, lambda at: str(list(divmod(at, values.shape[1]))), rounding)
+        return values[:, self.medoid_rows].clip(0)
 
     def nearest(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return nearest_medoids(np.ascontiguousarray(values.T))

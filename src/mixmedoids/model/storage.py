@@ -1,4 +1,4 @@
-"""A model as versioned JSON. docs/library.md describes the format."""
+"""A model as versioned JSON. "Saved models" in docs/library.md describes the format."""
 
 import json
 from dataclasses import asdict, is_dataclass
@@ -10,14 +10,16 @@ import numpy as np
 
 from mixmedoids.clustering.methods import START_NAMES, Method
 from mixmedoids.distances.gdf import Gdf
-from mixmedoids.errors import InputError
+from mixmedoids.errors import InputError, printable
 from mixmedoids.model.prediction import MatrixModel, TableModel
+from mixmedoids.model.privacy import columns_to_store
+from mixmedoids.model.stored_columns import read_column, read_name, read_reading
 from mixmedoids.model.stored_distance import distance_content, read_distance, require
 from mixmedoids.output import whole
-from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Column, Table
+from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Table
 
-FORMAT, VERSION = "mixmedoids model", 2
-READABLE_VERSIONS = (1, 2)  # version 2 only adds the learned distance
+# Each version only adds: 2 the learned distance, 3 the way of reading and withheld levels.
+FORMAT, VERSION = "mixmedoids model", 3
 PARAMETERS = {
     "n_clusters", "metric", "method", "random_state", "init", "n_init", "max_iter", "weights",
     "column_types", "max_exact_rows", "n_jobs",
@@ -44,7 +46,8 @@ def save_model(saved: Saved, path: str | PathLike[str]) -> None:
     if isinstance(model, TableModel):
         table = model.medoids
         content |= {
-            "columns": table.columns,
+            "columns": columns_to_store(model),
+            "reading": table.reading,
             "left_out": list(table.left_out.items()),
             "medoid_values": np.where(np.isnan(table.numeric), None, table.numeric),  # type: ignore[call-overload]
             "medoid_codes": table.codes,
@@ -86,15 +89,17 @@ def load_model(path: str | PathLike[str]) -> Saved:
         raise InputError(f"{path} is not JSON, or is cut short. {remedy}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f"{path} is no mixmedoids model. {remedy}")
-    if content.get("version") not in READABLE_VERSIONS:
+    if not isinstance(version := content.get("version"), int) or version < 1:
+        raise InputError(f"{path} is damaged (wrong version). Restore it, or fit again.")
+    if version > VERSION:
         raise InputError(
-            f"{path} has format version {content.get('version')!r}, but this release reads "
+            f"{path} has format version {version}, but this release reads "
             f"versions up to {VERSION}. Upgrade mixmedoids."
         )
     try:
         rows, names = (
             np.array(content["medoid_rows"], np.int64),
-            list(map(_name, content["input_columns"])),
+            list(map(read_name, content["input_columns"])),
         )
         require(rows.ndim == 1 and len(rows) > 0 and rows.min() >= 0, "medoid_rows")
         parameters = _parameters(content["parameters"])
@@ -102,15 +107,18 @@ def load_model(path: str | PathLike[str]) -> Saved:
         if parameters["metric"] == "precomputed":
             require(rows.max() < len(names), "medoid_rows")
         else:
-            model = _table_model(content, rows)
+            model = _table_model(content, rows, names)
         return Saved(model, names, parameters, float(content["total_distance"]))
-    except (LookupError, TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"{path} is damaged ({error}). Restore it, or fit again.") from None
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else printable(str(error))[:100]
+        raise InputError(f"{path} is damaged ({cause}). Restore it, or fit again.") from None
 
 
 def _parameters(stored: dict[str, Any]) -> dict[str, Any]:
     parameters = dict(stored)
     require(set(stored) <= PARAMETERS, "parameters")
+    require(isinstance(stored.get("n_jobs"), int | None), "n_jobs")
+    require(isinstance(stored["metric"], str | dict), "metric")
     if isinstance(metric := stored["metric"], dict):
         parameters["metric"] = Gdf(**metric)
     # A function is stored by name only. Such a method stays a dict, which `fit` refuses.
@@ -119,27 +127,20 @@ def _parameters(stored: dict[str, Any]) -> dict[str, Any]:
     return parameters
 
 
-def _table_model(content: dict[str, Any], rows: np.ndarray) -> TableModel:
+def _table_model(content: dict[str, Any], rows: np.ndarray, names: list[Any]) -> TableModel:
     """Check every size and code: the kernels trust them."""
-    columns = [
-        Column(**item | {"name": _name(item["name"]), "levels": tuple(item["levels"])})
-        for item in content["columns"]
-    ]
+    columns = [read_column(item) for item in content["columns"]]
     numeric = tuple(column for column in columns if column.kind in QUANTITIES)
     discrete = tuple(column for column in columns if column.kind in LABELS)
     require(bool(columns) and [*numeric, *discrete] == columns, "columns")
-    require(all(column.decimal in (".", ",") for column in columns), "decimal")
-    require(all(isinstance(level, str) for item in columns for level in item.levels), "levels")
+    require(len({column.name for column in columns} & set(names)) == len(columns), "columns")
     values = np.array(content["medoid_values"], np.float64).reshape(len(numeric), len(rows))
     codes = np.array(content["medoid_codes"], np.int32).reshape(len(discrete), len(rows))
     sizes = np.array([len(column.levels) for column in discrete], np.int64)
     require(not np.isinf(values).any(), "medoid_values")
     require(((codes >= MISSING) & (codes < sizes[:, None])).all(), "medoid_codes")
 
-    left_out = {_name(name): reason for name, reason in content["left_out"]}
-    medoids = Table(numeric, discrete, values, codes, left_out)
+    left_out = {read_name(name): reason for name, reason in content["left_out"]}
+    reading = read_reading(content.get("reading", {}))
+    medoids = Table(numeric, discrete, values, codes, left_out, reading=reading)
     return TableModel(rows, medoids, read_distance(content, len(numeric), sizes))
-
-
-def _name(stored: Any) -> Any:
-    return tuple(stored) if isinstance(stored, list) else stored

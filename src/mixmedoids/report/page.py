@@ -11,7 +11,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from mixmedoids import __version__
-from mixmedoids.output import whole
 
 LIBRARIES = ("snakemake", "numpy", "pandas", "scipy", "numba", "matplotlib")
 
@@ -28,11 +27,11 @@ def render(template: str, **values: Any) -> str:
     return pages.get_template(template).render(version=__version__, **values)
 
 
-def write_study_page(spec: dict[str, Any], tables: str, figures: str, path: str) -> None:
+def write_study_page(spec: dict[str, Any], tables: str, figures: str, path: Path) -> None:
     from ruamel.yaml import YAML
 
     from mixmedoids.report.papers.sections import SECTIONS, SUMMARY
-    from mixmedoids.study.running import CONTENTS
+    from mixmedoids.study.results import CONTENTS
 
     sheets, pictures = (
         json.loads(Path(folder, CONTENTS).read_text()) for folder in (tables, figures)
@@ -62,5 +61,4 @@ def write_study_page(spec: dict[str, Any], tables: str, figures: str, path: str)
         | {name: version(name) for name in LIBRARIES},
         digests={"code of the fits": spec["code"], "this run": spec["parts"]},
     )
-    with whole(path) as partial:
-        partial.write_text(page, "utf-8")
+    path.write_text(page, "utf-8")

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from mixmedoids.output import whole, write_csv
+from mixmedoids.output import write_csv
 from mixmedoids.report.factors import Results
-from mixmedoids.study.running import CONTENTS
+from mixmedoids.study.results import CONTENTS
 
 
 def _results(spec: dict[str, Any], fits_path: str) -> dict[str, Results]:
@@ -19,7 +19,7 @@ def _results(spec: dict[str, Any], fits_path: str) -> dict[str, Results]:
     }
 
 
-def write_tables(spec: dict[str, Any], fits_path: str, folder: str, verdicts_path: str) -> None:
+def write_tables(spec: dict[str, Any], fits_path: str, folder: Path, verdicts_path: Path) -> None:
     from mixmedoids.report.comparisons import comparison_sheets
     from mixmedoids.report.papers.replication import replicate
     from mixmedoids.report.papers.verdicts import verdict_frame
@@ -28,16 +28,13 @@ def write_tables(spec: dict[str, Any], fits_path: str, folder: str, verdicts_pat
     sheets, verdicts = replicate(experiments, spec["seed"]) if spec["replicate"] else ([], [])
     for results in experiments.values():
         sheets += comparison_sheets(results) if results.outline["compare"] else []
-    with whole(folder) as partial:
-        partial.mkdir()
-        for sheet in sheets:
-            sheet.write(partial)
-        _write_contents(partial, [sheet.for_page() for sheet in sheets])
-    with whole(verdicts_path) as partial:
-        write_csv(verdict_frame(verdicts), partial)
+    for sheet in sheets:
+        sheet.write(folder)
+    _write_contents(folder, [sheet.for_page() for sheet in sheets])
+    write_csv(verdict_frame(verdicts), verdicts_path)
 
 
-def write_figures(spec: dict[str, Any], fits_path: str, folder: str) -> None:
+def write_figures(spec: dict[str, Any], fits_path: str, folder: Path) -> None:
     from mixmedoids.report.comparison_figures import comparison_pictures
     from mixmedoids.report.papers.figures import paper_pictures
 
@@ -45,12 +42,10 @@ def write_figures(spec: dict[str, Any], fits_path: str, folder: str) -> None:
     pictures = list(paper_pictures(experiments, spec["seed"])) if spec["replicate"] else []
     for results in experiments.values():
         pictures += comparison_pictures(results) if results.outline["compare"] else []
-    with whole(folder) as partial:
-        partial.mkdir()
-        for picture in pictures:
-            for suffix, content in zip(("png", "pdf"), picture.render("png", "pdf"), strict=True):
-                (partial / f"{picture.name}.{suffix}").write_bytes(content)
-        _write_contents(partial, [picture.for_page() for picture in pictures])
+    for picture in pictures:
+        for suffix, content in zip(("png", "pdf"), picture.render("png", "pdf"), strict=True):
+            (folder / f"{picture.name}.{suffix}").write_bytes(content)
+    _write_contents(folder, [picture.for_page() for picture in pictures])
 
 
 def _write_contents(folder: Path, items: list[dict[str, Any]]) -> None:

@@ -11,14 +11,14 @@ from mixmedoids.study.fitting import subset_size
 from mixmedoids.study.grid import Data, Experiment
 from mixmedoids.study.jobs import Study, matrix_bytes
 from mixmedoids.study.plugins import check_signature
-from mixmedoids.study.running import check_output
+from mixmedoids.study.results import check_output
 from mixmedoids.table.encoding import find_column
 
 
 def check_study(study: Study) -> None:
     config = study.config
     with config.at("output"):
-        check_output(study.output)
+        check_output(study.output, {stage: study.stamp(stage) for stage in study.specs})
     memory = config.values.get("memory_gb", 0) * 1e9 or free_memory()
     for experiment in study.experiments.values():
         for spec in experiment.methods:

@@ -8,16 +8,16 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from mixmedoids.output import whole, write_csv
+from mixmedoids.output import write_csv
+from mixmedoids.study.reads import check_same_reads
 
 NAMES = ("experiment", "data", "distance", "method", "outcome")
 COUNTS = ("replication", "subset", "seed", "n", "k", "iterations")
 
 
-def collect(
-    batches: Sequence[str], outline: list[dict[str, Any]], csv_path: str, path: str
-) -> None:
+def collect(batches: Sequence[str], outline: list[dict[str, Any]], folder: Path) -> None:
     """Rows follow the config's order, whatever the batches. Only Parquet gets the timings."""
+    check_same_reads(batches)
     scores = list(dict.fromkeys(score for item in outline for score in item["scores"]))
     types = dict.fromkeys(NAMES, pa.string()) | dict.fromkeys(COUNTS, pa.int64())
     types |= dict.fromkeys(["total_distance", "seconds", *scores], pa.float64())
@@ -29,10 +29,8 @@ def collect(
     fits = pa.concat_tables(tables, promote_options="default").to_pandas()
     fits = pd.concat([_ordered(fits[fits["experiment"] == item["name"]], item) for item in outline])
     fits = fits[[*fits.columns.drop(scores), *scores]].astype({"iterations": "Int64"})
-    with whole(csv_path) as partial:
-        write_csv(fits.drop(columns="seconds"), partial)
-    with whole(Path(path)) as partial:
-        fits.to_parquet(partial, index=False)
+    write_csv(fits.drop(columns="seconds"), folder / "fits.csv")
+    fits.to_parquet(folder / "fits.parquet", index=False)
 
 
 def _ordered(fits: pd.DataFrame, experiment: dict[str, Any]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from mixmedoids.bundle import SCHEMA
 from mixmedoids.errors import InputError, quoted, suggestion
+from mixmedoids.study.reads import from_here
 
 Place = tuple[str | int, ...]
 _TYPE_WORDS = {
@@ -44,7 +45,7 @@ class Config:
     @property
     def folders(self) -> list[str]:
         """Where relative paths and modules are looked for."""
-        return list(dict.fromkeys([str(_from_here(self.path.resolve().parent)), "."]))
+        return list(dict.fromkeys([from_here(self.path.resolve().parent), "."]))
 
     def where(self, place: Place) -> str:
         dotted = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
@@ -59,7 +60,7 @@ class Config:
             if position is None:
                 break
             line, node = position[0], node[step]
-        return f"{_from_here(path)}, line {line + 1}: {dotted[1:]}"
+        return f"{from_here(path)}, line {line + 1}: {dotted[1:]}"
 
     def place_of(self, text: str) -> Place:
         """Return the first place that holds this text."""
@@ -81,11 +82,6 @@ class Config:
             raise
         except InputError as error:
             raise ConfigError(f"{self.where(place)}: {error}") from None
-
-
-def _from_here(path: Path) -> Path:
-    """A relative path stays the same, and so refits nothing, when the folder is moved."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def read_config(paths: Sequence[str | Path], overrides: Mapping[str, Any] | None = None) -> Config:

@@ -1,6 +1,5 @@
 """Turn one `distances` or `methods` entry into a plain spec, and a spec into what runs."""
 
-from collections.abc import Callable
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -8,7 +7,7 @@ from mixmedoids.clustering.methods import METHODS, Method
 from mixmedoids.distances.gdf import METRICS, Gdf
 from mixmedoids.distances.metrics import LEARNED, METRIC_NAMES, Learned, Metric
 from mixmedoids.errors import InputError, quoted, suggestion
-from mixmedoids.study.plugins import load_plugin, plugin_digest
+from mixmedoids.study.plugins import check_reference, load_plugin
 
 Spec = dict[str, Any]
 
@@ -37,7 +36,8 @@ def _expanded(entry: str | Spec, named: Any, makes_its_own: set[str]) -> Spec:
 
 
 def _plugin(entry: Spec, reference: str, folders: list[str]) -> Spec:
-    return {"plugin": reference, "source": plugin_digest(reference, folders)} | entry
+    check_reference(reference, folders)
+    return {"plugin": reference} | entry
 
 
 def _only(entry: Spec, allowed: set[str], kind: str = "`function`") -> None:
@@ -79,12 +79,6 @@ def method_spec(entry: str | Spec, folders: list[str]) -> Spec:
     return _plugin(spec, settings["start"], folders) if is_plugin else spec
 
 
-def function_of(spec: Spec, folders: list[str]) -> Callable[..., Any]:
-    if plugin_digest(spec["plugin"], folders) != spec["source"]:
-        raise InputError(f"The file of {spec['plugin']} was edited during the run. Run again.")
-    return load_plugin(spec["plugin"], folders)
-
-
 def method_of(spec: Spec, folders: list[str]) -> Method:
-    own_start = {"start": function_of(spec, folders)} if "plugin" in spec else {}
+    own_start = {"start": load_plugin(spec["plugin"], folders)} if "plugin" in spec else {}
     return Method(**spec["method"] | own_start)

@@ -1,6 +1,8 @@
 """The job that brings one data set into the run's folder."""
 
+import json
 import shutil
+from pathlib import Path
 from typing import Any
 
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
@@ -8,15 +10,18 @@ from mixmedoids.output import whole
 
 
 def fetch(spec: dict[str, Any], path: str) -> None:
-    with whole(path) as partial:
+    """Write the table and, beside it, the column types that its source gives."""
+    with whole(path) as partial, whole(Path(path).with_suffix(".json")) as partial_types:
         if "uci" in spec:
             from mixmedoids.datasets.uci import download_labelled
 
-            frame = download_labelled(spec["uci"], spec.get("class"), spec["api"])
+            frame, types = download_labelled(spec["uci"], spec.get("class"), spec["api"])
             frame.to_csv(partial, index=False)
-            return
-        if spec.get("online") and "uci" in CATALOGUE[spec["base"]]:
-            from mixmedoids.datasets.uci import check_against_snapshot
+        else:
+            if spec.get("online") and "uci" in CATALOGUE[spec["base"]]:
+                from mixmedoids.datasets.uci import check_against_snapshot
 
-            check_against_snapshot(spec["base"], spec["api"])
-        shutil.copyfile(snapshot(spec["base"]), partial)
+                check_against_snapshot(spec["base"], spec["api"])
+            shutil.copyfile(snapshot(spec["base"]), partial)
+            types = CATALOGUE[spec["base"]].get("types", {})
+        partial_types.write_text(json.dumps(types))

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from mixmedoids.clustering.matrix import Matrix, checked_matrix, float_matrix
+from mixmedoids.clustering.matrix import Matrix, checked_matrix
 from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
 from mixmedoids.datasets.generator import generate_clusters
 from mixmedoids.datasets.preparation import Labelled, prepare
@@ -23,7 +24,9 @@ from mixmedoids.machine import check_matrix_fits, limited_threads
 from mixmedoids.output import whole
 from mixmedoids.scores import SCORES, contingency, silhouettes
 from mixmedoids.study.digests import files_digest, to_json
-from mixmedoids.study.entries import Spec, function_of, method_of, metric_of
+from mixmedoids.study.entries import Spec, method_of, metric_of
+from mixmedoids.study.plugins import load_plugin
+from mixmedoids.study.watching import recording_reads
 from mixmedoids.table.inference import infer_table
 
 COLUMNS = (
@@ -31,7 +34,6 @@ COLUMNS = (
     "outcome", "iterations", "total_distance", "seconds",
 )  # fmt: skip
 PROGRESS_SECONDS = 20
-ROUNDING = 1e-14
 
 
 def seed_of(*names: Any) -> int:
@@ -48,6 +50,7 @@ def fit_batch(spec: Spec, data_file: list[str], path: str, threads: int) -> None
         limited_threads(1 if spec["timed"] else threads),
         whole(path) as partial_path,
         partial_path.open("w", encoding="utf-8", newline="") as file,
+        recording_reads(spec, path, data_file),
     ):
         writer = csv.writer(file)
         writer.writerow([*COLUMNS, *spec["scores"]])
@@ -72,6 +75,8 @@ def fits(spec: Spec, data_file: list[str]) -> Iterator[list[Any]]:
 def _read(data: Spec, data_file: list[str]) -> Labelled:
     if "path" in data and files_digest([Path(data["path"])]) != data["content"]:
         raise InputError(f"{data['path']} was edited during the run. Run again.")
+    if "uci" in data:
+        data = data | {"shipped_types": json.loads(Path(data_file[1]).read_text()), "header": 1}
     return prepare(data.get("path") or data_file[0], data)
 
 
@@ -140,13 +145,11 @@ def _distances(
         fitted = fit_distance(table, metric_of(distance), labelled.k, seed)
         points = fitted.points(table)
         return lambda rows: distance_matrix(fitted.terms, points.take(rows))
-    found = function_of(distance, folders)(table.to_frame(), **distance["params"])
+    found = load_plugin(distance["plugin"], folders)(table.to_frame(), **distance["params"])
     if np.shape(found) != (len(table), len(table)):
         raise InputError(
             f"It returned shape {np.shape(found)}. Return {len(table)} x {len(table)}."
         )
-    found = float_matrix(found)
-    found = np.where(abs(found) < ROUNDING * np.median(found), 0.0, found)  # as in 1 - correlation
     return partial(_submatrix, checked_matrix(found).values)
 
 

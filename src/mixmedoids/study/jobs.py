@@ -1,7 +1,8 @@
 """Split a study into jobs.
 
 Each output's name holds the digest of all that decides it. A changed input thus asks for a file
-that does not exist yet, whatever became of Snakemake's own records.
+that does not exist yet, whatever became of Snakemake's own records. What a plug-in reads is
+known only afterwards; `reads.py` sees to that.
 """
 
 import json
@@ -18,6 +19,7 @@ from mixmedoids.study.config import Config
 from mixmedoids.study.digests import code_digest, digest, to_json
 from mixmedoids.study.entries import Spec
 from mixmedoids.study.grid import Data, Experiment, experiments_of
+from mixmedoids.study.reads import Versions
 
 FIRST_BATCH = 50
 LARGEST_BATCH_SECONDS = 300
@@ -32,7 +34,7 @@ UNKNOWN_ROWS = 5000  # assumed for a data set that is not fetched yet
 class Job:
     spec: str
     data_file: list[str]
-    timed: bool
+    folder: str  # of its batch
     mem_mb: int
     seconds: float
 
@@ -43,7 +45,7 @@ class Job:
 
 
 class Study:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, is_main: bool = True) -> None:
         self.config = config
         self.experiments = experiments_of(config)
         folder = Path(config.values.get("output", "results/run")).expanduser()
@@ -51,6 +53,7 @@ class Study:
         with config.at("output"):
             if re.search(r"[{}]", self.output):
                 raise InputError("Snakemake cannot use braces in a path. Rename the folder.")
+        self.versions = Versions(self.output, config.folders, is_main)
         self.fetches: dict[str, str] = {}
         self.jobs: dict[str, Job] = {}
         for experiment in self.experiments.values():
@@ -122,11 +125,15 @@ class Study:
                 spec["folders"], seconds = self.config.folders, seconds * PLUGIN_SLOWDOWN
             mem_mb = BASE_MEMORY_MB + matrix_bytes(rows, experiment, distances) // 10**6
             stem, key = f"{_slug(experiment.name)}.{_slug(data.name)}", digest(spec)
+            folder = f"{self.output}/{'timed' if experiment.timed else 'batches'}"
             for first, last in _batches(experiment, seconds):
-                self.jobs[f"{stem}.{first}-{last - 1}.{key}"] = Job(
+                name = f"{stem}.{first}-{last - 1}.{key}"
+                if "folders" in spec:
+                    name = self.versions.name(Path(folder), name)
+                self.jobs[name] = Job(
                     to_json(spec | {"replications": [first, last]}),
                     data_file,
-                    experiment.timed,
+                    folder,
                     mem_mb,
                     seconds * (last - first),
                 )
@@ -143,7 +150,7 @@ class Study:
         spec["code"] = code_digest("fetch")
         name = f"{data.get('base') or data['uci']}.{digest(spec)}"
         self.fetches[name] = to_json(spec)
-        return [f"{self.output}/data/{name}.csv"]
+        return [f"{self.output}/data/{name}.{suffix}" for suffix in ("csv", "json")]
 
 
 def _groups(specs: list[Spec]) -> list[list[Spec]]:

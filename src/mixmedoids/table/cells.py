@@ -18,10 +18,14 @@ LARGEST_VALUE = 1e60  # squares and sums of anything smaller stay finite
 TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
     ("false", "f", "no", "n", "0"), "false"
 )
-# Empty cells among numbers, dates or yes/no answers. Among labels, "NA" is a label.
+# A spreadsheet's errors. They are empty cells in every kind of column.
+ERROR_WORDS = (
+    "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!",
+)  # fmt: skip
+# Empty cells among numbers, dates or yes/no answers. Among labels, "NA" may be a label.
 MISSING_WORDS = (
-    "", "na", "n/a", "#n/a", "n.a.", "nan", "nat", "null", "#null!", "<na>", "\\n", "missing", "?",
-    "-", "--", "–", "—", ".", "..", "...", "0000-00-00", "0000-00-00 00:00:00",
+    "", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>", "\\n", "missing", "?", "-", "--", "–",
+    "—", ".", "..", "...", "0000-00-00", "0000-00-00 00:00:00", *ERROR_WORDS,
 )  # fmt: skip
 _INVISIBLE = re.compile("[\0\u200b\ufeff\u00ad]")
 _NOISE = re.compile(r"^'(?=[=+@-])|(?<=\d)\.0+$|(?<=\w\w)\.$")
@@ -146,6 +150,11 @@ class Texts:
     @cached_property
     def filled(self) -> np.ndarray:
         return self.cleaned.is_valid().to_numpy(zero_copy_only=False) & (self.counts > 0)
+
+    def empty_words(self) -> frozenset[str]:
+        """Return the words for "missing" that occur, as they are written."""
+        found = self.distinct.filter(~self.filled & (self.counts > 0)).to_pylist()
+        return frozenset(word.strip() for word in found) - {""}
 
     def by_row(self, values: np.ndarray, empty: Any) -> np.ndarray:
         return np.append(values, np.array(empty, values.dtype))[self.rows]

@@ -14,24 +14,29 @@ DATE_ORDERS = {"day-first": True, "month-first": False}
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """How cells are written, where they alone leave that open. `read_table` records it."""
+class Reading:
+    """How a file was read. A model keeps it, to read new rows in the same way."""
 
-    decimal: str | None
-    day_first: bool | None
-    empty: list[str]
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None  # a key of DECIMAL_MARKS
+    dates: str | None = None  # a key of DATE_ORDERS
+    empty: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> "Spelling":
-        given = frame.attrs.get("spelling", {})
-        decimal, dates = given.get("decimal"), given.get("dates")
-        return cls(DECIMAL_MARKS.get(decimal), DATE_ORDERS.get(dates), given.get("empty", []))
+    def of(cls, frame: pd.DataFrame) -> "Reading":
+        """Return what `read_table` noted. The cells already follow it."""
+        noted = frame.attrs.get("reading", {})
+        return cls(**noted | {"empty": tuple(noted.get("empty", ()))})
 
-    def blanked(self, series: pd.Series) -> pd.Series:
-        if not self.empty:
-            return series
-        marks = [mark.strip().casefold() for mark in self.empty]
-        return series.mask(series.astype(str).str.strip().str.casefold().isin(marks))
+
+@dataclass(frozen=True)
+class Withheld:
+    """The rare levels that a saved model does not name. Each is None among the column's levels."""
+
+    salt: str
+    is_loose: bool  # no two levels differ in spelling alone, so any spelling may match
+    codes: dict[str, int]  # by digest; a level that acts like an unseen one has none
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,14 @@ class Column:
 
     name: Any
     kind: str
-    levels: tuple[str, ...] = ()  # with "" among them, an empty cell is a level
+    levels: tuple[str | None, ...] = ()  # with "" among them, an empty cell is a level
     verbatim: bool = False  # labels are compared as written, not tidied
     yes_no: bool = False  # the spellings of yes and of no are merged
     decimal: str = "."
     unit: str = ""
     day_first: bool | None = None
+    empty: tuple[str, ...] = ()  # labels that stand for an empty cell, as they are written
+    withheld: Withheld | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,7 @@ class Table:
     left_out: dict[Any, str] = field(default_factory=dict)  # column -> reason
     remarks: dict[Any, str] = field(default_factory=dict)  # column -> how its cells were read
     unseen: dict[Any, int] = field(default_factory=dict)  # column -> cells with a level new to it
+    reading: Reading = Reading()
 
     @classmethod
     def of(cls, cells: list[tuple[Column, np.ndarray]], rows: int, **notes: Any) -> "Table":

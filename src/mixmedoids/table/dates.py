@@ -54,13 +54,10 @@ def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dat
             np.where(is_duration, 3600 * hours + 60 * minutes + seconds, np.nan), day_first
         )
     cells = pc.if_else(matches(cells, _ANY) & ~is_duration, cells, None)
-    cells = pc.replace_substring_regex(cells, f"({_CLOCK})", r"1970-01-01 \1")
-    for century, first_digit in (("19", "[4-9]"), ("20", "[0-3]")):
-        pattern = _SHORT_YEAR.replace(r"(\d\d)(", rf"({first_digit}\d)(")
-        cells = pc.replace_substring_regex(cells, pattern, rf"\1{century}\2\3")
+    cells = _with_century(pc.replace_substring_regex(cells, f"({_CLOCK})", r"1970-01-01 \1"))
     if not matches(cells, _YEAR_LAST).any():
         return Dates(_seconds(cells), day_first)
-    readings = {True: _reordered(cells, r"\3-\2-\1\4"), False: _reordered(cells, r"\3-\1-\2\4")}
+    readings = {order: _seconds(_reordered(cells, order)) for order in (True, False)}
     if day_first is not None:
         return Dates(readings[day_first], day_first)
     by_day, by_month = (int((~np.isnan(readings[order])).sum()) for order in (True, False))
@@ -78,8 +75,22 @@ def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dat
     return Dates(readings[likely], likely)
 
 
-def _reordered(cells: pa.Array, order: str) -> np.ndarray:
-    return _seconds(pc.replace_substring_regex(cells, _YEAR_LAST, order))
+def year_first(texts: Texts, day_first: bool) -> tuple[pa.Array, np.ndarray]:
+    """Return the dates with the year moved to the front, and which of them had it last."""
+    cells = _with_century(_respelled(texts))
+    return _reordered(cells, day_first), matches(cells, _YEAR_LAST)
+
+
+def _with_century(cells: pa.Array) -> pa.Array:
+    for century, first_digit in (("19", "[4-9]"), ("20", "[0-3]")):
+        pattern = _SHORT_YEAR.replace(r"(\d\d)(", rf"({first_digit}\d)(")
+        cells = pc.replace_substring_regex(cells, pattern, rf"\1{century}\2\3")
+    return cells
+
+
+def _reordered(cells: pa.Array, day_first: bool) -> pa.Array:
+    order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
+    return pc.replace_substring_regex(cells, _YEAR_LAST, order)
 
 
 def _seconds(cells: pa.Array) -> np.ndarray:

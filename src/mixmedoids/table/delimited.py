@@ -1,8 +1,12 @@
 """CSV and TSV files, with every cell as the text that was written."""
 
+import codecs
 import csv
 import io
 import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 import chardet
@@ -12,83 +16,148 @@ from pyarrow import csv as arrow_csv
 
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.table import layout
+from mixmedoids.table.pattern import NUMBER, shape_of
 
-# In a table, a few names are all that a detector sees: offered more code pages, it guesses wrong.
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_NOT_WESTERN = re.compile(r"[^\x00-\x7f€•–—…·]{4,}")
-
-
-def read_delimited(data: bytes, encoding: str | None, header_row: int | None) -> pd.DataFrame:
-    text, encoding = _decoded(data, encoding)
-    if re.match(r'\s*(\[?\s*\{\s*"|<[?!]|<html|<table)', text):
-        raise InputError("This is JSON, XML or HTML. Give a CSV, TSV, Excel or Parquet file.")
-    lines = list(islice(io.StringIO(text[:2_000_000], newline=""), 5 * layout.HEAD_ROWS))
-    separator = layout.find_separator(lines)
-    header = layout.header_of(layout.head_rows(lines, separator), header_row)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    list(islice(reader, header.position + 1))
-    body = text[sum(map(len, lines[: reader.line_num])) :]
-    del data, text
-    frame, below = layout.data_rows(_parse(body, separator, header.names, reader.line_num))
-    shown = "tabs" if separator == "\t" else quoted(separator)
-    source = f"{encoding} text, separated by {shown}{header.skipped}{below}"
-    frame.attrs = {"source": source, "separator": separator}
-    return frame
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# One page for each script that the detector tells from the others. It cannot tell Latin pages
+# apart; ISO 8859-1 takes the five bytes that Windows-1252 lacks.
+CODE_PAGES = (
+    "cp1252", "iso8859-1", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030",
+)  # fmt: skip
+SEPARATORS = ("\t", ";", "|", ",")
+HEAD_LETTERS, LEAST_HEAD_LINES = 2_000_000, 30
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def _decoded(data: bytes, given: str | None) -> tuple[str, str]:
+def decoded(data: bytes, given: str | None, of_the_fit: str | None) -> tuple[str, str]:
+    """Return the text and its encoding. New rows in a code page are in that of their model."""
+    offered = UNICODE + CODE_PAGES
     encoding = (
         given
-        or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+        or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=offered)["encoding"]
     )
-    remedy = "Name the right one with --encoding (such as cp1251), or save the file as UTF-8."
     if encoding is None:
         raise InputError("This is no text file. Give a CSV, TSV, Excel or Parquet file.")
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        if not given and of_the_fit and not is_unicode(encoding) and not is_unicode(of_the_fit):
+            encoding = of_the_fit
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
     except (UnicodeError, LookupError):
-        raise InputError(f"The text is not in the encoding {quoted(encoding)}. {remedy}") from None
-    if not given and encoding == "Windows-1252" and (garbled := _NOT_WESTERN.search(text)):
         raise InputError(
-            f"In the encoding {encoding}, the text reads {quoted(garbled[0])}. {remedy}"
-        )
-    return text, encoding
+            f"The text is not in the encoding {quoted(encoding)}. Name the right one with "
+            "--encoding (such as cp1251), or save the file as UTF-8."
+        ) from None
 
 
-def _parse(body: str, separator: str, names: list[str], lines_above: int) -> pd.DataFrame:
+def is_unicode(encoding: str) -> bool:
+    return codecs.lookup(encoding).name.startswith(("utf", "ascii"))
+
+
+def read_delimited(text: str, hints: layout.Hints) -> tuple[pd.DataFrame, str, list[str]]:
+    """Return the table, its separator and what was skipped."""
+    if re.match(r'\s*(\[?\s*\{\s*"|<[?!]|<html|<table)', text):
+        raise InputError("This is JSON, XML or HTML. Give a CSV, TSV, Excel or Parquet file.")
+    with _cells_of_any_length():
+        lines = _head_lines(text)
+        separator = _find_separator(lines)
+        header = layout.header_of(_head_rows(lines, separator), hints)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        list(islice(reader, header.end))
+        body = text[sum(map(len, lines[: reader.line_num])) :]
+        frame = _parse_quickly(body, separator, header.names, max(map(len, lines)))
+        uneven: dict[int, str] = {}
+        if frame is None:
+            frame, uneven = _parse(body, separator, header.names, reader.line_num)
+    frame, below = layout.data_rows(frame, hints.empty)
+    for row, problem in uneven.items():
+        if row in frame.index:
+            raise InputError(problem)
+    return frame, separator, header.skipped + below
+
+
+@contextmanager
+def _cells_of_any_length() -> Iterator[None]:
+    before = csv.field_size_limit(2**31 - 1)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
+
+
+def _head_lines(text: str) -> list[str]:
+    lines: list[str] = []
+    for line in islice(_LINE.finditer(text), 5 * layout.HEAD_ROWS):
+        if line.start() > HEAD_LETTERS and len(lines) >= LEAST_HEAD_LINES:
+            break
+        lines.append(line[0])
+    return lines
+
+
+def _head_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return list(islice(rows, layout.HEAD_ROWS))
+
+
+def _find_separator(lines: Sequence[str]) -> str:
+    """Return the separator that splits the most lines into the same number of fields."""
+    if lines and (stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
+        return stated[1]
+    below = [line.strip() for line in lines[1:] if line.strip()]
+    is_one_name = bool(below) and set(SEPARATORS).isdisjoint(lines[0])
+    if is_one_name and all(shape_of(line) == NUMBER and line.count(",") < 2 for line in below):
+        return "\t"  # a single column, whose commas are decimal marks
+
+    def evenness(separator: str) -> tuple[int, int]:
+        widths = Counter(len(row) for row in _head_rows(lines, separator) if "".join(row).strip())
+        width, count = widths.most_common(1)[0] if widths else (0, 0)
+        return (count, separator != ",") if width > 1 else (0, separator == ",")
+
+    return max(SEPARATORS, key=evenness)
+
+
+def _parse_quickly(
+    body: str, separator: str, names: list[str], line_length: int
+) -> pd.DataFrame | None:
     """Arrow is fast, but knows neither uneven rows nor a space before a quote."""
-    if f'{separator} "' not in body and body.count('"') % 2 == 0:
-        try:
-            return arrow_csv.read_csv(
-                pa.BufferReader(body.encode()),
-                arrow_csv.ReadOptions(column_names=names, use_threads=False),
-                arrow_csv.ParseOptions(
-                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
-                ),
-                arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-            ).to_pandas()
-        except pa.ArrowInvalid:
-            pass
+    if f'{separator} "' in body or body.count('"') % 2:
+        return None
+    block_size = min(2**30, max(2**20, 64 * line_length))
+    try:
+        return arrow_csv.read_csv(
+            pa.BufferReader(body.encode()),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        ).to_pandas()
+    except pa.ArrowInvalid:
+        return None
+
+
+def _parse(
+    body: str, separator: str, names: list[str], lines_above: int
+) -> tuple[pd.DataFrame, dict[int, str]]:
+    """Also return the error for each row of another length, in case it proves to be no note."""
     reader = csv.reader(
         io.StringIO(body, newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )
     blocks, rows, line = [], [], lines_above + 1
-    uneven: tuple[int, list[str], bool] | None = None
-    after_blank = False
+    uneven: dict[int, str] = {}
+    width, rows_since = len(names), 0
     try:
-        for row in reader:
+        for number, row in enumerate(reader, 1):
             is_filled = bool("".join(row).strip())
-            if "".join(row[len(names) :]).strip() or (is_filled and len(row) < len(names)):
-                uneven = uneven or (line, row, after_blank and len(row) == 1)
-            # Lone cells may be notes below the table; anything after them shows that they are not.
-            if uneven and not (uneven[2] and not "".join(row[1:]).strip()):
-                raise InputError(
-                    f"Line {uneven[0]} has {len(uneven[1])} field(s), but the header has "
-                    f"{len(names)}: {quoted(separator.join(uneven[1]))}. Delete the line, complete "
-                    f"it, or put quotes around cells that hold {quoted(separator)}."
+            if "".join(row[width:]).strip() or (is_filled and len(row) < width):
+                uneven[number] = (
+                    f"Line {line} has {len(row)} field(s), but the header has {width}: "
+                    f"{quoted(separator.join(row))}. Delete the line, complete it, or put quotes "
+                    f"around cells that hold {quoted(separator)}."
                 )
-            after_blank = not is_filled
-            rows.append((row + [""] * len(names))[: len(names)])
+                row = [*row[: width - 1], separator.join(row[width - 1 :])]
+            if uneven and (rows_since := rows_since + is_filled) > layout.HEAD_ROWS:
+                raise InputError(next(iter(uneven.values())))
+            rows.append((row + [""] * width)[:width])
             line = lines_above + reader.line_num + 1
             if len(rows) == 50_000:
                 blocks.append(pd.DataFrame(rows, columns=names, dtype=str))
@@ -97,4 +166,4 @@ def _parse(body: str, separator: str, names: list[str], lines_above: int) -> pd.
         raise InputError(
             f"Line {line} opens a quote that is not closed properly. Close it."
         ) from None
-    return pd.concat([*blocks, pd.DataFrame(rows, columns=names, dtype=str)])
+    return pd.concat([*blocks, pd.DataFrame(rows, columns=names, dtype=str)]), uneven

@@ -1,17 +1,19 @@
 """Cells to numbers and codes, once a column's kind is known."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mixmedoids.errors import InputError, quoted, suggestion
+from mixmedoids.errors import InputError, quoted, suggestion, to_paste
 from mixmedoids.table.cells import TRUTH, Texts, check_finite, plain, quantities, tidy
-from mixmedoids.table.columns import UNSEEN, Column, Spelling, Table
+from mixmedoids.table.columns import DECIMAL_MARKS, UNSEEN, Column, Reading, Table
 from mixmedoids.table.dates import read_dates
 from mixmedoids.table.labels import as_answers, label_codes, ordinal_codes, tidy_labels
 from mixmedoids.table.numbers import MULTIPLIERS, read_numbers
+from mixmedoids.table.spelling import settled
 
 
 def as_frame(data: Any) -> pd.DataFrame:
@@ -51,19 +53,29 @@ def find_column(name: Any, names: Sequence[Any], asked_by: str) -> Any:
     return similar[0]
 
 
-def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Table:
-    """Read new rows with the columns of an earlier table."""
-    names, spelling, cells, unseen = list(frame.columns), Spelling.of(frame), [], {}
-    for column in columns:
-        series = plain(spelling.blanked(frame[find_column(column.name, names, "The model needs")]))
+def encode(frame: pd.DataFrame, fitted: Table) -> Table:
+    """Read new rows as those of an earlier table were."""
+    names = list(frame.columns)
+    needed = [find_column(column.name, names, "The model needs") for column in fitted.columns]
+    frame = settled(frame[list(dict.fromkeys(needed))], _reading_for(frame, fitted.reading))
+    cells, unseen = [], {}
+    for column, name in zip(fitted.columns, needed, strict=True):
+        series = plain(frame[name])
         if column.kind in ("numeric", "datetime"):
-            cells.append((column, _as_fitted(series, column, spelling)))
+            cells.append((column, _as_fitted(series, column)))
             continue
         is_ordinal = column.kind == "ordinal"
         codes = (ordinal_codes if is_ordinal else label_codes)(Texts.of(series), column)
         cells.append((column, np.where(codes < 0, np.nan, codes) if is_ordinal else codes))
         unseen[column.name] = int((codes == UNSEEN).sum())
     return Table.of(cells, len(frame), unseen=unseen)
+
+
+def _reading_for(frame: pd.DataFrame, of_the_fit: Reading) -> Reading:
+    """What is known of the new rows' own spelling comes first."""
+    own = Reading.of(frame)
+    decimal = own.decimal or (of_the_fit.decimal and frame.attrs.get("decimal", of_the_fit.decimal))
+    return replace(of_the_fit, decimal=decimal, dates=own.dates or of_the_fit.dates)
 
 
 def typed_quantities(series: pd.Series) -> np.ndarray | None:
@@ -74,7 +86,7 @@ def typed_quantities(series: pd.Series) -> np.ndarray | None:
     return values
 
 
-def _as_fitted(series: pd.Series, column: Column, spelling: Spelling) -> np.ndarray:
+def _as_fitted(series: pd.Series, column: Column) -> np.ndarray:
     """Read numbers or dates on the scale of the fit."""
     name, unit = quoted(series.name), ""
     if (values := typed_quantities(series)) is not None:
@@ -86,9 +98,9 @@ def _as_fitted(series: pd.Series, column: Column, spelling: Spelling) -> np.ndar
     else:
         texts = Texts.of(series)
         if column.kind == "datetime":
-            parsed = _dates_as_fitted(texts, column, spelling)
+            parsed = _dates_as_fitted(texts, column)
         else:
-            parsed, unit = _numbers_as_fitted(texts, column, spelling)
+            parsed, unit = _numbers_as_fitted(texts, column)
         values = parsed_cells(texts, parsed, column.kind, fitted=True)
     may_be_dropped = not unit and column.unit not in MULTIPLIERS
     may_be_added = not column.unit and unit in tuple("$€£¥")
@@ -100,25 +112,24 @@ def _as_fitted(series: pd.Series, column: Column, spelling: Spelling) -> np.ndar
     return values
 
 
-def _dates_as_fitted(texts: Texts, column: Column, spelling: Spelling) -> np.ndarray:
-    parsed, day_first = read_dates(texts, spelling.day_first, column.day_first)
-    if spelling.day_first is None and column.day_first not in (None, day_first):
+def _dates_as_fitted(texts: Texts, column: Column) -> np.ndarray:
+    parsed, day_first = read_dates(texts, None, column.day_first)
+    if column.day_first not in (None, day_first):
         _refuse_two_readings(texts, parsed, read_dates(texts, column.day_first, None)[0], "--dates")
     return parsed
 
 
-def _numbers_as_fitted(texts: Texts, column: Column, spelling: Spelling) -> tuple[np.ndarray, str]:
+def _numbers_as_fitted(texts: Texts, column: Column) -> tuple[np.ndarray, str]:
     words = texts.cleaned.drop_null().to_pylist() if len(texts.distinct) <= 20 else []
     if set(words) <= set(TRUTH) and set(words) - {"0", "1"}:  # 0 and 1, now spelled out
         amounts = {"true": 1.0, "false": 0.0}
         return np.array([amounts.get(key, np.nan) for key in as_answers(tidy_labels(texts))]), ""
-    in_doubt = column.decimal == "." and texts.series.attrs.get("separator") == ";"
-    parsed, decimal, unit = read_numbers(
-        texts, spelling.decimal, None if in_doubt else column.decimal, column.unit
-    )
-    if spelling.decimal is None and decimal not in (None, column.decimal) and not in_doubt:
+    likely = DECIMAL_MARKS.get(texts.series.attrs.get("decimal"), column.decimal)
+    in_doubt = likely == "." and texts.series.attrs.get("separator") == ";"
+    parsed, decimal, unit = read_numbers(texts, None if in_doubt else likely, column.unit)
+    if decimal not in (None, likely) and not in_doubt:
         _refuse_two_readings(
-            texts, parsed, read_numbers(texts, column.decimal, None)[0], "--decimal"
+            texts, parsed, read_numbers(texts, None, decimal=likely)[0], "--decimal"
         )
     return parsed, unit
 
@@ -137,8 +148,8 @@ def parsed_cells(texts: Texts, parsed: np.ndarray, kind: str, fitted: bool = Fal
     """Return each row's value, and refuse a filled cell that has none."""
     if (stray := texts.filled & np.isnan(parsed)).any():
         name = texts.series.name
-        argument = name if str(name).isidentifier() else quoted(name)
-        other = f", or declare the column categorical (--categorical {argument}, or column_types)"
+        option = to_paste("--categorical", name)
+        other = f", or declare the column categorical ({option}, or column_types)"
         raise InputError(
             f"Column {quoted(name)} is {kind} except for {texts.first(stray)}. Correct the cell, "
             f"or name its text with --empty if it means no value{'' if fitted else other}."

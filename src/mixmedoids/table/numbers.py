@@ -11,7 +11,11 @@ from mixmedoids.errors import InputError, quoted
 from mixmedoids.table.cells import Texts, matches
 
 _GROUPS = {".": "[, '’]", ",": "[. '’]"}
-_CURRENCY = r"[a-z]{0,2}\p{Sc}|usd|eur|gbp|chf|jpy|cad|aud|inr|sek|nok|dkk|pln|czk|brl|cny|kr\.?"
+# Where a currency sign is a file's only letter beyond ASCII, its code page cannot be told.
+_SIGNS_IN_CYRILLIC = str.maketrans("ђјґ", "€£¥")
+_CURRENCY = (
+    r"[a-z]{0,2}\p{Sc}|[ђјґ]|usd|eur|gbp|chf|jpy|cad|aud|inr|sek|nok|dkk|pln|czk|brl|cny|kr\.?"
+)
 _WITH_UNIT = (
     rf"^(?P<sign>[+-]?)(?P<before>{_CURRENCY}|) ?(?P<number>[+-]?[\d.,][\d.,' ’]*?) ?"
     r"(?P<after>(?:[%°\p{Sc}\pL][\pL/.]{0,9}[23]?)?)$"
@@ -31,7 +35,7 @@ class Numbers(NamedTuple):
 
 
 def read_numbers(
-    texts: Texts, decimal: str | None, likely: str | None, known_unit: str = ""
+    texts: Texts, likely: str | None, known_unit: str = "", decimal: str | None = None
 ) -> Numbers:
     """Read with the given decimal mark, or the one that fits; `likely` settles an even case."""
     numbers = _read_bare(texts, texts.cleaned, decimal, likely)
@@ -43,7 +47,7 @@ def read_numbers(
     nothing = pa.scalar("", sign.type)
     singular = pc.replace_substring_regex(after, r"(\pL{2})s$", r"\1")
     units = pc.binary_join_element_wise(before, singular, nothing)
-    named = [unit for unit in units.drop_null().unique().to_pylist() if unit]
+    named = [_sign(unit) for unit in units.drop_null().unique().to_pylist() if unit]
     is_usual = texts.counts[unread].sum() * 2 > texts.counts[texts.filled].sum()
     if len(named) <= is_usual or named == [known_unit]:
         bare = pc.if_else(
@@ -66,14 +70,18 @@ def read_numbers(
     return numbers
 
 
+def _sign(unit: str) -> str:
+    return unit.translate(_SIGNS_IN_CYRILLIC) if len(unit) == 1 else unit
+
+
 def _read_bare(texts: Texts, cells: pa.Array, decimal: str | None, likely: str | None) -> Numbers:
     if decimal:
-        return Numbers(_parse(cells, decimal), decimal)
-    by_point = _parse(cells, ".")
+        return Numbers(parse_numbers(cells, decimal), decimal)
+    by_point = parse_numbers(cells, ".")
     clear_point = matches(cells[:200], r"\.\d{1,2}$|\.\d{4}|^-?0?\.").any()
     if clear_point and not np.isnan(by_point[texts.filled]).any():
         return Numbers(by_point, ".")
-    by_comma = _parse(cells, ",")
+    by_comma = parse_numbers(cells, ",")
     point_rows, comma_rows = (texts.counts[~np.isnan(v)].sum() for v in (by_point, by_comma))
     if point_rows != comma_rows:
         return Numbers(by_point, ".") if point_rows > comma_rows else Numbers(by_comma, ",")
@@ -93,7 +101,7 @@ def _read_bare(texts: Texts, cells: pa.Array, decimal: str | None, likely: str |
     )
 
 
-def _parse(cells: pa.Array, decimal: str) -> np.ndarray:
+def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
     if decimal == ".":
         with suppress(pa.ArrowInvalid):
             cells[:20].cast(pa.float64())  # a long column of words is slow to fail

@@ -1,21 +1,38 @@
-"""Read CSV, TSV, Excel and Parquet files. Text cells stay as they were written."""
+"""Read CSV, TSV, Excel and Parquet files."""
 
 import csv
+import warnings
 from collections.abc import Sequence
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
-from pandas.api.types import infer_dtype
+from pandas.api.types import infer_dtype, is_list_like
 
-from mixmedoids.errors import InputError, check_choice, check_count, printable
-from mixmedoids.table.columns import DATE_ORDERS, DECIMAL_MARKS
-from mixmedoids.table.delimited import read_delimited
+from mixmedoids.errors import InputError, Notice, check_choice, check_count, printable, quoted
+from mixmedoids.table.cells import as_text
+from mixmedoids.table.columns import DATE_ORDERS, DECIMAL_MARKS, Reading
+from mixmedoids.table.delimited import decoded, is_unicode, read_delimited
+from mixmedoids.table.layout import Hints
+from mixmedoids.table.spelling import settled
+from mixmedoids.table.totals import refuse_totals
 from mixmedoids.table.workbook import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 OPTIONS = ("sheet", "encoding", "header", "decimal", "dates", "empty")
+
+
+class TableFile(NamedTuple):
+    """The rows of both frames are numbered as in the file, from 1."""
+
+    written: pd.DataFrame
+    cells: pd.DataFrame  # with the options applied
+    encoding: str  # for output that holds the file's text
+    skipped: list[str]
 
 
 def read_table(
@@ -28,31 +45,92 @@ def read_table(
     dates: str | None = None,
     empty: Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """Return the file's table. `frame.attrs["source"]` says how it was read.
+    """Return the file's table, as text. `frame.attrs["source"]` says how it was read.
 
-    `header` is the row of the column names, from 1. `decimal` ("point" or "comma"), `dates`
-    ("day-first" or "month-first") and `empty` (texts that mark an empty cell) change no cell; they
-    are kept in `frame.attrs` for whatever types the columns.
+    `header` is the row of the column names, from 1. Cells that `empty` names become missing.
+    `decimal` ("point" or "comma") and `dates` ("day-first" or "month-first") respell the cells
+    that could be read in two ways.
     """
+    file = open_table(
+        path,
+        sheet=sheet,
+        encoding=encoding,
+        header=header,
+        decimal=decimal,
+        dates=dates,
+        empty=empty,
+    )
+    if file.skipped:
+        warnings.warn(f"{path}: skipped {'; '.join(file.skipped)}.", Notice, stacklevel=2)
+    return file.cells.reset_index(drop=True)
+
+
+def open_table(
+    path: str | PathLike[str],
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    empty: Any = None,
+    of_the_fit: Reading | None = None,
+    names: Sequence[str] = (),
+) -> TableFile:
+    """For new rows, `of_the_fit` and the model's column `names` settle what is left open."""
     check_choice("decimal", decimal or "point", DECIMAL_MARKS)
     check_choice("dates", dates or "day-first", DATE_ORDERS)
     check_count("header", 1 if header is None else header)
-    path = Path(path).expanduser()
+    marks = () if empty is None else tuple(map(as_text, empty if is_list_like(empty) else [empty]))
+    path, fit = Path(path).expanduser(), of_the_fit or Reading()
+    hints = Hints(header, names, marks + fit.empty)
+    attrs: dict[str, Any] = {}
+    skipped: list[str] = []
     try:
-        if path.suffix.lower() in WORKBOOKS:
-            frame = read_workbook(path, sheet, header)
-        elif path.suffix.lower() in (".parquet", ".pq"):
-            frame = _read_parquet(path)
+        if path.suffix.lower() in (".parquet", ".pq"):
+            frame, source, sheet, encoding = _read_parquet(path), "Parquet", None, None
+        elif path.suffix.lower() in WORKBOOKS:
+            mark = decimal or fit.decimal or "point"
+            frame, sheet, errors, skipped = read_workbook(
+                path, sheet, fit.sheet, hints, DECIMAL_MARKS[mark]
+            )
+            source, encoding, attrs = f"sheet {quoted(sheet)}", None, {"decimal": mark}
+            if errors:
+                source += f"; {errors:,} error cell(s) count as empty"
+            refuse_totals(frame)
         else:
-            frame = read_delimited(path.read_bytes(), encoding, header)
+            is_named = bool(encoding)
+            text, encoding = decoded(_content(path), encoding, fit.encoding)
+            frame, separator, skipped = read_delimited(text, hints)
+            del text
+            shown = "tabs" if separator == "\t" else quoted(separator)
+            guess = "" if is_named or is_unicode(encoding) else " (a guess; see --encoding)"
+            source, sheet = f"{encoding} text{guess}, separated by {shown}", None
+            attrs = {"separator": separator}
+            refuse_totals(frame)
+        reading = Reading(sheet, encoding, decimal, dates, marks)
+        source += "".join(f"; skipped {rows}" for rows in skipped)
+        frame.attrs = attrs | {"source": source, "reading": asdict(reading)}
+        cells = settled(frame, reading)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Check the path.") from None
     except (InputError, csv.Error, pa.ArrowException) as error:
         raise InputError(f"{path}: {printable(str(error))}") from None
-    if decimal or dates or empty:
-        marks = [empty] if isinstance(empty, str) else list(map(str, empty or ()))
-        frame.attrs["spelling"] = {"decimal": decimal, "dates": dates, "empty": marks}
-    return frame
+    return TableFile(
+        frame, cells, "utf-8" if encoding in (None, "ascii") else str(encoding), skipped
+    )
+
+
+def _content(path: Path) -> bytes:
+    data = path.read_bytes()
+    if not (compression := COMPRESSIONS.get(path.suffix.lower())):
+        return data
+    try:
+        return pa.input_stream(pa.py_buffer(data), compression).read()
+    except OSError:
+        raise InputError(
+            f"This is no {compression} file, or it is cut short. Copy it again, or rename it."
+        ) from None
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:
@@ -66,5 +144,4 @@ def _read_parquet(path: Path) -> pd.DataFrame:
     for index, (_, cells) in enumerate(frame.items()):
         if cells.dtype == object and infer_dtype(cells) == "bytes":
             frame.isetitem(index, cells.map(bytes.hex, na_action="ignore"))
-    frame.attrs = {"source": "Parquet"}
     return frame

@@ -2,16 +2,27 @@
 
 from datetime import datetime, time, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from mixmedoids.errors import InputError, check_choice, quoted
 from mixmedoids.table import layout
-from mixmedoids.table.cells import as_text
+from mixmedoids.table.cells import ERROR_WORDS, as_text
 
 
-def read_workbook(path: Path, sheet: str | None, header_row: int | None) -> pd.DataFrame:
+class Sheet(NamedTuple):
+    frame: pd.DataFrame
+    name: str
+    errors: int  # the number of cells such as #DIV/0!
+    skipped: list[str]
+
+
+def read_workbook(
+    path: Path, sheet: str | None, of_the_fit: str | None, hints: layout.Hints, decimal: str
+) -> Sheet:
+    """Numbers are written with the mark `decimal`, as those that were typed as text are."""
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -28,27 +39,30 @@ def read_workbook(path: Path, sheet: str | None, header_row: int | None) -> pd.D
             f"This is no readable workbook ({error}). Save it again as .xlsx."
         ) from None
     tables = [item for item in sheets if item.height > 1] or sheets[:1]
+    tables = [item for item in tables if item.name == of_the_fit] or tables
     if len(tables) > 1:
         listed = ", ".join(quoted(item.name) for item in tables)
         raise InputError(f"Several sheets hold data: {listed}. Choose one with --sheet.")
-    rows = [[_cell_text(cell) for cell in row] for row in tables[0].to_python()]
+    cells = tables[0].to_python(preserve_errors=True)
+    errors = sum(isinstance(cell, CellError) for row in cells for cell in row)
+    rows = [[_cell_text(cell, decimal) for cell in row] for row in cells]
     top, left = tables[0].start or (0, 0)
-    header = layout.header_of(rows[: layout.HEAD_ROWS], header_row and header_row - top)
+    header = layout.header_of(rows[: layout.HEAD_ROWS], hints, top + 1)
     for (first, column), (last, _) in (merges and tables[0].merged_cell_ranges) or ():
         # A cell that is merged down a column stands for each of its rows.
-        if header.position < first - top and 0 <= column - left < len(rows[0]):
+        if header.end <= first - top and 0 <= column - left < len(rows[0]):
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
-    frame = pd.DataFrame(rows[header.position + 1 :], columns=header.names, dtype=str)
-    frame, below = layout.data_rows(frame)
-    frame.attrs = {
-        "source": f"sheet {quoted(tables[0].name)}{header.skipped}{below}",
-        "decimal": ".",
-    }
-    return frame
+    frame = pd.DataFrame(rows[header.end :], columns=header.names, dtype=str)
+    frame, below = layout.data_rows(frame, hints.empty)
+    return Sheet(frame, tables[0].name, errors, header.skipped + below)
 
 
-def _cell_text(cell: object) -> str:
+def _cell_text(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return as_text(cell).replace(".", decimal)
+    if isinstance(cell, CellError):  # .ods has them in the user's language
+        return cell.value if cell.value.lower() in ERROR_WORDS else "#VALUE!"
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
     if isinstance(cell, timedelta):

@@ -1,0 +1,110 @@
+"""What a job with a plug-in read and imported, and whether all of that is still the same.
+
+This is known only once the job has run, so it cannot be in the batch's name. Instead the name ends
+in a version number, and `state/reads/` has a record for each version.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from importlib.machinery import PathFinder
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from mixmedoids.errors import InputError
+from mixmedoids.output import whole
+from mixmedoids.ownership import checksum
+from mixmedoids.study.digests import digest
+
+ABSENT = ""
+UNSTEADY = "changed while the job ran"
+
+
+class Reads(NamedTuple):
+    contents: dict[str, str]  # by path: a file's checksum, or that of a folder's names
+    origins: dict[str, str]  # by top-level module: the file that importing it finds
+
+
+def from_here(path: str | Path) -> str:
+    """A relative path stays the same, and so refits nothing, when the folder is moved."""
+    absolute, here = Path(os.path.abspath(path)), Path.cwd()  # noqa: PTH100 (links stay links)
+    return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
+
+
+def content_of(name: str) -> str:
+    path = Path(name)
+    try:
+        if path.is_dir():
+            return digest(sorted({item.name for item in path.iterdir()} - {"__pycache__"}))
+        return checksum(path)[:16] if path.is_file() else ABSENT
+    except OSError:
+        return ABSENT
+
+
+def origin_of(module: str, search_path: Sequence[str]) -> str:
+    spec = PathFinder.find_spec(module, list(search_path))
+    return from_here(spec.origin) if spec and spec.origin else ABSENT
+
+
+def record_of(batch: str | Path) -> Path:
+    """It outlives the batch, so that no version's number is used twice."""
+    return Path(batch).parent.parent / "state" / "reads" / f"{Path(batch).stem}.json"
+
+
+def save_reads(reads: Reads, batch: str) -> None:
+    with whole(record_of(batch)) as partial:
+        partial.write_text(json.dumps(reads._asdict()))
+
+
+def _load(record: Path) -> Reads:
+    return Reads(**json.loads(record.read_text()))
+
+
+class Versions:
+    """Chooses the version of each batch, looking at each file once."""
+
+    def __init__(self, output: str, folders: Sequence[str], is_main: bool) -> None:
+        """A job on a cluster builds the study again, and must follow the main process."""
+        self._plan = Path(output, "state", "versions.json")
+        self._search_path, self._is_main = [*folders, *sys.path], is_main
+        self._now = Reads({}, {})
+        self._chosen: dict[str, int] = {}
+        if not is_main and self._plan.is_file():
+            self._chosen = json.loads(self._plan.read_text())
+
+    def name(self, folder: Path, stem: str) -> str:
+        """Return the first version whose reads are unchanged, or else a new one."""
+        if self._is_main:
+            versions = (v for v in count() if self._is_usable(folder / f"{stem}.{v}.csv"))
+            self._chosen[stem] = next(versions)
+        return f"{stem}.{self._chosen.get(stem, 0)}"
+
+    def save(self) -> None:
+        if self._chosen:
+            with whole(self._plan) as partial:
+                partial.write_text(json.dumps(self._chosen))
+
+    def _is_usable(self, batch: Path) -> bool:
+        if not (record := record_of(batch)).is_file():
+            return not batch.exists()
+        then, now = _load(record), self._now
+        for name in then.contents.keys() - now.contents.keys():
+            now.contents[name] = content_of(name)
+        for module in then.origins.keys() - now.origins.keys():
+            now.origins[module] = origin_of(module, self._search_path)
+        return (
+            then.contents.items() <= now.contents.items()
+            and then.origins.items() <= now.origins.items()
+        )
+
+
+def check_same_reads(batches: Iterable[str]) -> None:
+    """Refuse to join batches that saw different contents in one file."""
+    seen: dict[str, str] = {}
+    for record in filter(Path.is_file, map(record_of, batches)):
+        for name, content in _load(record).contents.items():
+            is_known = content not in (ABSENT, UNSTEADY)
+            if is_known and seen.setdefault(name, content) != content and Path(name).is_file():
+                raise InputError(f"{name} was edited during the run. Run again.")

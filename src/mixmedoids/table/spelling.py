@@ -1,0 +1,133 @@
+"""Settle what a file leaves open in the cells themselves, so that no later step can forget it."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mixmedoids.errors import InputError, quoted
+from mixmedoids.table.cells import Texts, matches, plain
+from mixmedoids.table.columns import DATE_ORDERS, DECIMAL_MARKS, Reading
+from mixmedoids.table.dates import looks_like_dates, read_dates, year_first
+from mixmedoids.table.numbers import AmbiguousDecimalError, parse_numbers, read_numbers
+
+# One mark before three digits: thousands, or decimals.
+_TWO_READINGS = r"^(\D*[1-9]\d{0,2})%s(\d{3})(\D*|\D+[23])$"
+
+
+def settled(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Respell the cells that have two readings, and empty the marked ones."""
+    if not (reading.decimal or reading.dates or reading.empty):
+        return frame
+    columns = {}
+    for name, cells in frame.items():
+        if reading.empty:
+            cells = _without_texts(cells, reading.empty)
+        if isinstance(plain(cells).dtype, pd.StringDtype):
+            if reading.decimal:
+                cells = _with_one_value(Texts.of(plain(cells)), reading.decimal)
+            if reading.dates:
+                cells = _with_year_first(Texts.of(plain(cells)), reading.dates)
+        columns[name] = cells
+    if len(values := _values_of(reading.empty)):
+        columns = _without_values(columns, values)
+    result = pd.concat(columns.values(), axis=1).set_axis(frame.columns, axis=1)
+    result.attrs = frame.attrs
+    return result
+
+
+def _without_texts(cells: pd.Series, marks: tuple[str, ...]) -> pd.Series:
+    if cells.dtype.kind in "iuf":
+        return cells
+    wanted = [mark.strip().lower() for mark in marks]
+    return _emptied(cells, cells.astype(str).str.strip().str.lower().isin(wanted).to_numpy())
+
+
+def _values_of(marks: tuple[str, ...]) -> np.ndarray:
+    texts = pa.array([mark.strip().replace("−", "-") for mark in marks], pa.string())
+    by_point, by_comma = parse_numbers(texts, "."), parse_numbers(texts, ",")
+    values = np.where(np.isnan(by_point), by_comma, by_point)
+    return values[~np.isnan(values)]
+
+
+def _without_values(columns: dict[Any, pd.Series], values: np.ndarray) -> dict[Any, pd.Series]:
+    """Match numbers by value, each column read as it will be when it is typed."""
+    numbers, shown, open_texts = {}, set(), {}
+    for name, cells in columns.items():
+        typed = plain(cells)
+        if typed.dtype.kind in "iuf":
+            numbers[name] = typed.to_numpy(np.float64, na_value=np.nan)
+            continue
+        with suppress(InputError):  # typing will say what is wrong, if the column is used
+            texts, mark = Texts.of(typed), None
+            with suppress(AmbiguousDecimalError):
+                found, mark, _ = read_numbers(texts, None)
+                numbers[name] = texts.by_row(found, np.nan)
+            if mark is None:
+                open_texts[name] = texts
+            else:
+                shown.add(mark)
+    if len(shown) == 1:
+        (likely,) = shown
+        for name, texts in open_texts.items():
+            with suppress(InputError):
+                numbers[name] = texts.by_row(read_numbers(texts, likely).values, np.nan)
+    return columns | {
+        name: _emptied(columns[name], np.isin(found, values)) for name, found in numbers.items()
+    }
+
+
+def _emptied(cells: pd.Series, marked: np.ndarray) -> pd.Series:
+    return cells.mask(marked) if marked.any() else cells
+
+
+def _with_one_value(texts: Texts, decimal: str) -> pd.Series:
+    """Drop a separator of thousands, and give three decimals a fourth."""
+    mark = DECIMAL_MARKS[decimal]
+    other = "." if mark == "," else ","
+    is_open = matches(texts.distinct, _TWO_READINGS % "[.,]")
+    if not is_open.any():
+        return texts.series
+    try:
+        fits, fits_other = (
+            ~np.isnan(read_numbers(texts, None, decimal=item).values) for item in (mark, other)
+        )
+    except InputError:  # typing will say what is wrong, if the column is used
+        return texts.series
+    if not (is_open := is_open & fits).any():
+        return texts.series
+    _refuse_other_spelling(texts, fits_other & ~fits, f"with a decimal {decimal}", "--decimal")
+    cells = pc.replace_substring_regex(texts.distinct, _TWO_READINGS % f"[{other}]", r"\1\2\3")
+    cells = pc.replace_substring_regex(cells, _TWO_READINGS % f"[{mark}]", rf"\1{mark}\20\3")
+    return _respelled(texts, cells, is_open)
+
+
+def _with_year_first(texts: Texts, dates: str) -> pd.Series:
+    if not looks_like_dates(texts):
+        return texts.series
+    day_first = DATE_ORDERS[dates]
+    seconds, other = (
+        read_dates(texts, order, None).seconds for order in (day_first, not day_first)
+    )
+    fits, fits_other = ~np.isnan(seconds), ~np.isnan(other)
+    if (fits & fits_other & (seconds != other)).any():
+        _refuse_other_spelling(texts, fits_other & ~fits, dates, "--dates")
+    cells, is_changed = year_first(texts, day_first)
+    return _respelled(texts, cells, is_changed & fits)
+
+
+def _refuse_other_spelling(texts: Texts, wrong: np.ndarray, how: str, option: str) -> None:
+    if wrong.any():
+        raise InputError(
+            f"Column {quoted(texts.series.name)} is read {how}, but holds {texts.first(wrong)}. "
+            f"Correct the cell, or pass another {option} (also an option of read_table)."
+        )
+
+
+def _respelled(texts: Texts, cells: pa.Array, wanted: np.ndarray) -> pd.Series:
+    distinct = pc.if_else(wanted, cells, texts.distinct)
+    rows = distinct.take(pa.array(texts.rows, mask=texts.rows < 0))
+    return pd.Series(rows.to_pandas().array, texts.series.index, name=texts.series.name)
