@@ -2,8 +2,9 @@ import naive
 import numpy as np
 import pytest
 from helpers import random_table, types_of
+from scipy.spatial.distance import pdist, squareform
 
-from mixmedoids import InputError, pairwise_distances
+from mixmedoids import InputError, KMedoids, pairwise_distances
 from mixmedoids.clustering import starts
 from mixmedoids.clustering.alternate import alternate
 from mixmedoids.clustering.matrix import Matrix, checked_matrix
@@ -162,3 +163,42 @@ def test_any_wrong_entry_of_a_matrix_is_found(value, message):
 def test_what_is_no_matrix_is_refused(values):
     with pytest.raises(InputError, match=r"square|numbers only"):
         checked_matrix(values)
+
+
+@pytest.mark.parametrize("marker", [1e6, 1e12, 1e100])
+def test_a_marker_of_unreachable_pairs_changes_no_step(marker):
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        n, k = int(rng.integers(12, 40)), int(rng.integers(2, 7))
+        dist, parts = np.triu(rng.random((n, n)), 1), rng.integers(1 + seed % 4, size=n)
+        dist[np.triu((parts[:, None] != parts) | (rng.random((n, n)) < 0.1 * (seed % 3)), 1)] = (
+            marker
+        )
+        dist += dist.T
+        start = naive.build(dist, k)
+        assert build(Matrix(dist), k).tolist() == start
+        assert cluster(Matrix(dist), k, METHODS["pam"]).medoids.tolist() == naive.swap(dist, start)
+        start = rng.permutation(n)[:k]
+        assert swap(Matrix(dist), start, None)[0].tolist() == naive.swap(dist, start)
+        assert alternate(Matrix(dist), start[None], None)[0][0].tolist() == naive.alternate(
+            dist, start
+        )
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_matrix_may_carry_its_own_rounding(dtype):
+    values = np.random.default_rng(0).normal(size=(80, 30))
+    values[-5:] = 3 * values[:5] + 1
+    rounded = 1 - np.corrcoef(values.astype(dtype), dtype=dtype)
+    before, exact = rounded.copy(), squareform(pdist(values, "correlation")).clip(0)
+    assert rounded.diagonal().any()
+    assert (rounded != rounded.T).any()
+    model = KMedoids(4, "precomputed").fit(rounded)
+    assert model.inertia_ == pytest.approx(KMedoids(4, "precomputed").fit(exact).inertia_)
+    assert np.array_equal(model.predict(rounded - np.finfo(dtype).eps), model.labels_)
+    assert np.array_equal(rounded, before)
+    for place in ((3, 3), (3, 4)):
+        wrong = rounded.copy()
+        wrong[place] += 1e4 * np.finfo(np.float32).eps
+        with pytest.raises(InputError, match=r"\[3, [34]\]"):
+            checked_matrix(wrong)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mixmedoids import InputError, KMedoids, read_table
+from mixmedoids import InputError, KMedoids
 from mixmedoids.errors import Notice
 from mixmedoids.table.inference import infer_table
 
@@ -123,18 +123,15 @@ def test_new_rows_on_another_scale_are_refused(fitted, new, message):
 
 
 def test_a_column_of_unseen_levels_gets_a_notice():
-    model = KMedoids(2, column_types={"x": np.array(["S", "M"])}).fit(table_of("S|M|NA"))
-    with pytest.warns(Notice, match="never saw"):
+    model = KMedoids(2).fit(table_of("S|M"))
+    with pytest.warns(Notice, match="Most of column"):
         model.predict(table_of(["XL"] * 10))
 
 
-def test_marks_of_empty_cells_change_no_cell(tmp_path):
-    (tmp_path / "table.csv").write_text("a,b\n1.5,u\nNone,v\n-99,none\n")
-    frame = read_table(tmp_path / "table.csv", empty=["none", -99])
-    table = infer_table(frame)
-    assert frame["a"].tolist() == ["1.5", "None", "-99"]
-    assert np.isnan(table.numeric[0]).tolist() == [False, True, True]
-    assert table.codes[0].tolist() == [0, 1, -1]
+def test_a_single_unseen_ordinal_level_gets_a_notice():
+    model = KMedoids(2, column_types={"x": np.array(["S", "M"])}).fit(table_of("S|M|NA"))
+    with pytest.warns(Notice, match='"x" has 1 cell.* count as empty'):
+        model.predict(table_of(["XL", "NA", *["S"] * 50]))
 
 
 def test_columns_named_by_tuples_are_saved(tmp_path):

@@ -49,12 +49,12 @@ def test_a_mistake_is_refused_with_its_place(tmp_path, text, parts):
     assert all(part in str(caught.value) for part in ["mine.yaml", *parts]), caught.value
 
 
-@pytest.mark.parametrize("name", ["tables/thesis.tex", "figures/mine.png", "report.html"])
+@pytest.mark.parametrize("name", ["tables/contents.json", "fits.csv", "report.html"])
 def test_a_run_replaces_no_file_that_is_not_its_own(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("mine")
     config = read_config([write_study(tmp_path, {"simulated": {}, "output": str(tmp_path)})])
-    with pytest.raises(InputError, match=f"{name} is not from a run"):
+    with pytest.raises(InputError, match=f"{name} was edited or not written by"):
         check_study(Study(config))
 
 
@@ -136,3 +136,16 @@ def test_the_shipped_configs_are_valid(path):
     study = Study(read_config([path]))
     check_study(study)
     assert study.jobs
+
+
+def test_a_study_says_which_rows_it_skipped(capsys):
+    path = DATA / "reading" / "footnote.csv"
+    check_study(
+        Study(
+            read_config(
+                [ROOT / "config/quick.yaml"],
+                {"experiments": {"own": {"datasets": [{"file": str(path), "class": "soil"}]}}},
+            )
+        )
+    )
+    assert "footnote: skipped 2 row(s) below the table" in capsys.readouterr().err

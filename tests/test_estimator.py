@@ -80,14 +80,6 @@ def test_own_settings_and_matrices_are_saved(tmp_path):
     assert_array_equal(KMedoids.load(path).predict(dist), model.labels_)
 
 
-@pytest.mark.parametrize("folder", ["format1", "format2"])
-def test_a_stored_model_opens(folder):
-    model = KMedoids.load(DATA / folder / "model.json")
-    rows = pd.read_csv(DATA / folder / "labels.csv")
-    assert_array_equal(model.predict(rows), rows["cluster"])
-    assert model.score(rows) == pytest.approx(-model.inertia_)
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -3,11 +3,13 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import random_table, types_of
+from helpers import partition, random_table, types_of
 from numpy.testing import assert_array_equal
 
 from mixmedoids import InputError, KMedoids, explore, generate_clusters
 from mixmedoids.clustering.methods import METHODS
+from mixmedoids.distances.learned.islands import find_islands
+from mixmedoids.distances.learned.taming import fit_taming
 from mixmedoids.distances.metrics import METRIC_NAMES
 from mixmedoids.errors import Notice
 
@@ -76,3 +78,39 @@ def test_clusters_are_never_empty_and_keep_twins_together(seed, metric):
 def test_forcing_the_exact_method_beyond_memory_is_refused():
     with pytest.raises(InputError, match=r"needs 8,000\.0 GB"):
         KMedoids(2, max_exact_rows=None).fit(np.random.default_rng(0).random((10**6, 1)))
+
+
+def with_rare_groups(seed, far, size=35):
+    """Four large groups and eight rare ones, in 100,000 rows."""
+    rng = np.random.default_rng(seed)
+    directions = rng.normal(size=(8, 10))
+    directions *= far / np.linalg.norm(directions, axis=1, keepdims=True)
+    centres = np.concatenate([5 * rng.normal(size=(4, 10)), directions])
+    rare = np.arange(4, 12).repeat(size)
+    groups = rng.permutation(np.append(rng.integers(4, size=100_000 - len(rare)), rare))
+    return pd.DataFrame(centres[groups] + rng.normal(size=(100_000, 10))), groups
+
+
+@pytest.mark.parametrize("metric", ["learned", "gower", "euclidean"])
+@pytest.mark.parametrize(("far", "size"), [(400, 35), (1200, 10)])
+@pytest.mark.parametrize("seed", range(4))
+def test_rare_distant_groups_get_their_medoids(metric, far, size, seed, tmp_path):
+    frame, groups = with_rare_groups(seed, far, size)
+    model = KMedoids(12, metric).fit(frame)
+    assert partition(model.labels_) == partition(groups)
+    model.save(tmp_path / "model.json")
+    assert_array_equal(KMedoids.load(tmp_path / "model.json").predict(frame), model.labels_)
+
+
+def test_rare_groups_take_no_cluster_from_the_large_ones():
+    frame, groups = with_rare_groups(0, 400)
+    labels = KMedoids(6).fit(frame).labels_
+    assert partition(labels[groups < 4]) == partition(groups[groups < 4])
+    assert sorted(np.bincount(labels))[:2] == [35, 35]
+
+
+def test_long_tails_and_stray_cells_are_no_islands():
+    rng = np.random.default_rng(0)
+    spiky = np.where(rng.random((4, 50_000)) < 0.005, rng.lognormal(5, 1, 50_000), 0)
+    for numeric in (rng.standard_t(2, (4, 50_000)), rng.normal(size=(4, 50_000)) + spiky):
+        assert not len(find_islands(numeric, fit_taming(numeric[:, :10_000], 4)).centres)

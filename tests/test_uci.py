@@ -19,13 +19,16 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, frame = self.server, self.server.frame
         variables = [
-            {"name": name, "role": "Target" if name == "target" else "Feature"} for name in frame
+            {"name": name, "role": "Target" if name == "target" else "Feature", "type": server.type}
+            for name in frame
         ]
         link = f"{server.api}.csv" if server.importable else None
         details = {"uci_id": 1, "name": "A set", "data_url": link, "variables": variables}
         answer = {"status": 200, "data": details | {"additional_info": None, "intro_paper": None}}
         body = frame.to_csv(index=False) if self.path.endswith(".csv") else json.dumps(answer)
-        self.send_response(server.status)
+        if server.message and not self.path.endswith(".csv"):
+            body = json.dumps({"status": 500, "message": server.message})
+        self.send_response(server.file_status if self.path.endswith(".csv") else server.status)
         self.end_headers()
         self.wfile.write(body.encode())
 
@@ -48,6 +51,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.api = f"http://127.0.0.1:{server.server_port}/dataset"
         server.frame, server.status, server.importable = as_uci_has_it("iris"), 200, True
+        server.type, server.file_status, server.message = "Continuous", 200, None
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -64,6 +68,9 @@ def test_an_equal_download_is_accepted(server, tmp_path, name):
     ("fault", "message"),
     [
         ("outage", "could not be fetched"),
+        ("outage of the file", "could not be fetched"),
+        ("Internal server error", "could not be fetched"),
+        ("Dataset not found", "Check the id"),
         ("no import", "cannot be imported"),
         ("changed", "differs from the snapshot"),
         ("swapped", "lacks the snapshot's row 1"),
@@ -72,6 +79,10 @@ def test_an_equal_download_is_accepted(server, tmp_path, name):
 )
 def test_a_faulty_download_leaves_no_file(server, tmp_path, fault, message):
     server.status, server.importable = 503 if fault == "outage" else 200, fault != "no import"
+    if fault == "outage of the file":
+        server.file_status = 503
+    if fault[0].isupper():
+        server.message = fault
     if fault == "changed":
         server.frame.iloc[3, 1] = 9.9
     if fault == "swapped":
@@ -103,3 +114,13 @@ def test_the_workflow_fetches_shipped_sets_and_any_id(server, tmp_path):
     fits = pd.read_csv(tmp_path / "results/run/fits.csv").query("method == 'pam'")
     assert fits["data"].tolist() == ["iris", "uci_9999"]
     assert fits["ari"].nunique() == 1
+
+
+def test_a_set_keeps_the_column_types_of_uci(server, tmp_path):
+    server.frame, server.type = as_uci_has_it("soybean").drop(columns="id"), "Categorical"
+    datasets = ["soybean", {"uci": 91}, {"uci": 91, "name": "own", "types": {"others": "numeric"}}]
+    study = {"datasets": datasets, "methods": ["pam"], "replications": 1, "uci_api": server.api}
+    snakemake(tmp_path, "--configfile", write_study(tmp_path, study), "--until", "collect")
+    shipped, fetched, own = pd.read_csv(tmp_path / "results/run/fits.csv")["total_distance"]
+    assert fetched == pytest.approx(shipped)
+    assert own != pytest.approx(shipped)

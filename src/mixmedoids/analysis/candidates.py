@@ -98,10 +98,12 @@ def learned_candidate(metric: str, fit: TableFit, learner: Learner, survey: Surv
     numeric, codes = learner.numeric.take(first, 1), learner.codes.take(first, 1)
     plain = learner.terms(0, 1.0, learner.weights)._replace(omega=0.5)  # no groups, and unsquared
     dist = distance_matrix(plain, marked_points(tame(numeric, learner.taming), codes, plain))
-    relabelled = []
+    distance = fit.model.distance
+    assert isinstance(distance, LearnedDistance)
+    groups, relabelled = len(found.medoids) - len(distance.embedding.islands.centres), []
     for part in _subsamples(len(sample), np.random.default_rng(learner.seed)):
         subsample = replace(sample, features=learner.features_of(numeric[:, part], codes[:, part]))
-        mixture = learner.fit(len(found.medoids), subsample).mixture
+        mixture = learner.fit(groups, subsample).mixture
         relabelled.append(mixture.evidence(sample.features).argmax(axis=0))
     rows = learner.order[first]
     widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)

@@ -1,8 +1,8 @@
 """k-medoids past n x n: no step holds more than a fixed number of distances.
 
-The method is run on a few samples. Their medoids, and the most central members of their clusters
-among all rows, form a pool of candidates, and PAM's swaps choose among those on a rectangular
-matrix. Pool and swaps are renewed while the total over all rows falls.
+The method is run on a few samples. Their medoids, the most central members of their clusters among
+all rows, and the centres of the farthest rows form a pool of candidates. PAM's swaps choose among
+those on a rectangular matrix. Pool and swaps are renewed while the total over all rows falls.
 """
 
 from collections.abc import Callable
@@ -24,6 +24,7 @@ SAMPLES = 4
 SAMPLE_ROWS = 1500
 POOL_ENTRIES = 12_000_000  # of the rectangular matrix
 CONTENDERS = 100_000  # rows that compete for the pool in one round
+FAR_ROWS = 1000  # the farthest rows, among which candidates for rare groups are sought
 ROUNDS = 8
 LEAST_GAIN = 2e-4
 BLOCK_ENTRIES = 4_000_000
@@ -87,6 +88,7 @@ def cluster_sampled(
         drafts = [search.draft(method) for _ in range(SAMPLES)]
     best = min(drafts, key=lambda draft: draft.total)
     pool = np.concatenate([search.central_members(draft, 2, SAMPLES) for draft in drafts])
+    pool = np.append(pool, search.greedy_medoids())
     for done in range(1, ROUNDS + 1):
         progress(f"refining on all rows, round {done}")
         found = search.swap_within(pool, best, drafts if done == 1 else [])
@@ -145,13 +147,30 @@ class _Search:
             winners.append(rows)
         return np.concatenate(winners)
 
+    def greedy_medoids(self) -> np.ndarray:
+        """Return BUILD's medoids. Its first are centres of whole groups, which the drafts divide.
+
+        Only with those can the swaps free a medoid for a rare group.
+        """
+        rows = self.some(self.points.size, SAMPLE_ROWS)
+        return rows[build(Matrix(self.between(rows, rows)), min(self.k, len(rows)))]
+
+    def far_centres(self, found: _Found) -> np.ndarray:
+        """Return those of the farthest rows that would bring the others nearest to a medoid."""
+        count = min(FAR_ROWS, self.points.size)
+        rows = np.flatnonzero(found.gaps >= np.partition(found.gaps, -count)[-count])
+        rows = np.sort(rows[(-found.gaps[rows]).argsort(kind="stable")[:count]])
+        values = np.minimum(self.between(rows, rows), found.gaps[rows, None])
+        return rows[build(Matrix(values, square=False), min(count, self.k + 8))]
+
     def swap_within(self, pool: np.ndarray, start: _Found, rivals: list[_Found]) -> _Found:
         """Swap on a sample that favours far rows, weighted so that its totals stay unbiased."""
         if start.total == 0:
             return start
         n = self.points.size
         share = 0.5 / n + 0.5 * start.gaps / start.total
-        pool = np.union1d(np.concatenate([pool, start.medoids]), self.rng.choice(n, 64, p=share))
+        drawn = self.rng.choice(n, 64, p=share)
+        pool = np.unique(np.concatenate([pool, start.medoids, drawn, self.far_centres(start)]))
         chance = np.minimum(1, share * POOL_ENTRIES / len(pool))
         objects = np.flatnonzero(self.rng.random(n) < chance)
         values = self.between(objects, pool)

@@ -25,7 +25,8 @@ class Labelled(NamedTuple):
 
 
 def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
-    frame = open_table(path, **{name: entry[name] for name in OPTIONS if name in entry}).cells
+    file = open_table(path, **{name: entry[name] for name in OPTIONS if name in entry})
+    frame = file.cells
     names = list(frame.columns)
     types = _column_types(entry.get("shipped_types", {}), names)
     types |= _column_types(entry.get("types", {}), names)
@@ -46,6 +47,7 @@ def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
     classes = np.full(len(table), -1)
     if class_column is not None:
         classes = _classes(frame[class_column], "k" in entry)
+    table = replace(table, skipped=tuple(file.skipped))
     return Labelled(table, classes, entry.get("k", int(classes.max()) + 1))
 
 

@@ -73,14 +73,12 @@ def download_labelled(
 
 
 def _column_types(frame: pd.DataFrame, uci_types: dict[str, str]) -> dict[str, list[str]]:
-    """Return the columns of each type. Text is typed by its cells, like that of any file."""
-    types: dict[str, list[str]] = {"numeric": [], "binary": [], "categorical": []}
+    """Return the columns of labels that their cells alone would not show to be such."""
+    types: dict[str, list[str]] = {"binary": [], "categorical": []}
     for name, cells in frame.items():
         given = uci_types.get(name)
         is_number = pd.to_numeric(cells, errors="coerce").count() * 2 > cells.count()
-        if given in ("Integer", "Continuous") and cells.dtype.kind in "iuf":
-            types["numeric"].append(name)
-        elif given == "Binary" and cells.nunique() <= 2:
+        if given == "Binary" and cells.nunique() <= 2:
             types["binary"].append(name)
         elif given in ("Binary", "Categorical") and is_number:
             types["categorical"].append(name)

@@ -130,9 +130,11 @@ class LearnedProblem(Problem):
     ) -> tuple[Clustering, bool]:
         terms, components = distance.terms, distance.embedding.components
         needs_no_matrix = method == METHODS["pam"] and k <= MOST_COMPONENTS
+        # An island may have no row in the sample.
+        rows = points.size if len(distance.embedding.islands.centres) else len(self.learner.sample)
         spares_time = self.max_exact_rows is not None and points.size > SMALL_ROWS
         if needs_no_matrix and (spares_time or self.is_large):
-            sample = _draft_rows(points.numeric[:components, : len(self.learner.sample)], k)
+            sample = _draft_rows(points.numeric[:components, :rows], k)
             return cluster_centred(terms, points, sample, k, method, self.seed), False
         if self.is_large:
             return cluster_sampled(terms, points, k, method, self.seed, progress), False

@@ -18,7 +18,7 @@ from mixmedoids.model.stored_distance import distance_content, read_distance, re
 from mixmedoids.output import whole
 from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Table
 
-# Each version only adds: 2 the learned distance, 3 the way of reading and withheld levels.
+# Each version only adds: 2 the learned distance, 3 `reading`, withheld levels and islands.
 FORMAT, VERSION = "mixmedoids model", 3
 PARAMETERS = {
     "n_clusters", "metric", "method", "random_state", "init", "n_init", "max_iter", "weights",

@@ -10,6 +10,7 @@ from mixmedoids.distances.learned.correlation import Block
 from mixmedoids.distances.learned.distance import Embedding, LearnedDistance
 from mixmedoids.distances.learned.em import Mixture
 from mixmedoids.distances.learned.features import Levels
+from mixmedoids.distances.learned.islands import Islands
 from mixmedoids.distances.learned.taming import Taming
 from mixmedoids.distances.metrics import Distance, GdfDistance
 
@@ -26,6 +27,7 @@ def distance_content(distance: Distance) -> dict[str, Any]:
         embedding, mixture = distance.embedding, distance.embedding.mixture
         content["learned"] = embedding._asdict() | {
             "taming": embedding.taming._asdict(),
+            "islands": embedding.islands.centres,
             "levels": embedding.levels._asdict(),
             "mixture": mixture._asdict() | {"blocks": [item._asdict() for item in mixture.blocks]},
         }
@@ -75,7 +77,13 @@ def _embedding(stored: dict[str, Any], numeric: int, labels: int) -> Embedding:
         _taming(stored["taming"], len(numeric_columns)),
         Levels(codes, bounds),
         _mixture(stored["mixture"], len(numeric_columns), len(codes)),
+        _islands({"islands": []} | stored, len(numeric_columns)),  # since version 3
     )
+
+
+def _islands(stored: dict[str, Any], numeric: int) -> Islands:
+    require(numeric > 0 or not stored["islands"], "islands")
+    return Islands(_numbers(stored, "islands", len(stored["islands"]), numeric))
 
 
 def _taming(stored: dict[str, Any], numeric: int) -> Taming:

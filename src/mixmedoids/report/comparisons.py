@@ -185,6 +185,8 @@ def _data(results: Results) -> Sheet:
                 kinds[column.kind].append(column.name)
             for name, reason in table.left_out.items():
                 kinds[f"left out ({reason})"].append(name)
+            for skipped in table.skipped:
+                kinds["skipped"].append(skipped)
             rows += [
                 [entry["name"], len(table), k, kind, ", ".join(names)]
                 for kind, names in kinds.items()

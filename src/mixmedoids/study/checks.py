@@ -1,9 +1,11 @@
 """Checks that open data files and import plugins. They run once, before any job."""
 
+import sys
+
 from mixmedoids.datasets.catalogue import snapshot
 from mixmedoids.datasets.preparation import prepare
 from mixmedoids.distances.fitting import column_weights
-from mixmedoids.errors import InputError, quoted
+from mixmedoids.errors import InputError, printable, quoted
 from mixmedoids.machine import free_memory
 from mixmedoids.scores import SCORES
 from mixmedoids.study.entries import metric_of
@@ -48,6 +50,8 @@ def _check_data(data: Data, experiment: Experiment, memory: float) -> None:
     else:
         table, classes, k = prepare(data.spec.get("path") or snapshot(data.spec["base"]), data.spec)
         n = len(table)
+        for rows in table.skipped:
+            print(f"{printable(data.name)}: skipped {rows}.", file=sys.stderr)
         if classes.max() < 0 and (needy := [name for name in experiment.scores if name in SCORES]):
             raise InputError(
                 f"{quoted(data.name)} has no class column, which {quoted(needy[0])} needs. "

@@ -22,7 +22,7 @@ _INSTALLED = sysconfig.get_path("purelib")
 _PYTHON = sysconfig.get_path("stdlib")
 # The versions of these libraries are in every batch's digest already.
 _NO_INPUT = ("/proc/", "/sys/", "/dev/", *(f"{_INSTALLED}/{name}/" for name in STAGES["fit"][1]))
-_NUMBA_CACHE = (".nbi", ".nbc")
+_NUMBA_FILES = (".nbi", ".nbc", "entry_points.txt")  # its cache, and its search for extensions
 
 
 @contextmanager
@@ -154,6 +154,6 @@ def _input_name(path: Any) -> str:
         with suppress(ValueError):
             name = source_from_cache(name)
     is_python = name.startswith(_PYTHON + os.sep) and "site-packages" not in name
-    if is_python or name.startswith(_NO_INPUT) or name.endswith(_NUMBA_CACHE):
+    if is_python or name.startswith(_NO_INPUT) or name.endswith(_NUMBA_FILES):
         return ""
     return from_here(name)

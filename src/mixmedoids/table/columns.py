@@ -67,6 +67,7 @@ class Table:
     remarks: dict[Any, str] = field(default_factory=dict)  # column -> how its cells were read
     unseen: dict[Any, int] = field(default_factory=dict)  # column -> cells with a level new to it
     reading: Reading = Reading()
+    skipped: tuple[str, ...] = ()  # in a study: the file's rows that are no data
 
     @classmethod
     def of(cls, cells: list[tuple[Column, np.ndarray]], rows: int, **notes: Any) -> "Table":

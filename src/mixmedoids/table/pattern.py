@@ -71,7 +71,7 @@ class ColumnPattern:
         if cell in self.missing:
             return Fit.GAP if not cell and self.is_full else Fit.NO_SIGN
         shape = shape_of(cell)
-        if shape == self.shape != WORDS:
+        if shape == self.shape != WORDS and (shape == NUMBER or self.counts[cell] < 2):
             return Fit.FAR if self._is_far(cell) else Fit.SAME_SHAPE
         if self.counts[cell] > 1:  # in a column of ticks, that may be the column's own name
             return Fit.SEEN if len(self.counts) > 1 else Fit.NO_SIGN

@@ -9,6 +9,7 @@ from mixmedoids.distances.kernel import Points, Terms
 from mixmedoids.distances.learned.em import Mixture
 from mixmedoids.distances.learned.exact import one_blas_thread
 from mixmedoids.distances.learned.features import Features, Levels
+from mixmedoids.distances.learned.islands import Islands
 from mixmedoids.distances.learned.taming import Taming, tame, without_spikes
 from mixmedoids.distances.rows import marked_points
 from mixmedoids.machine import in_slices
@@ -26,14 +27,16 @@ class Embedding(NamedTuple):
     taming: Taming
     levels: Levels
     mixture: Mixture
+    islands: Islands  # each is a group beside the mixture's
 
     @property
     def components(self) -> int:
-        return len(self.mixture.coefficients)
+        return len(self.mixture.coefficients) + len(self.islands.centres)
 
     def coordinates(self, numeric: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """Take the cells of the columns that count."""
-        (k, width), rows = self.mixture.coefficients.shape, numeric.shape[1]
+        (mixed, width), k = self.mixture.coefficients.shape, self.components
+        rows = numeric.shape[1]
         out, step = np.empty((k + len(numeric), rows)), max(256, BLOCK_CELLS // (k + width))
 
         def fill(begin: int, end: int) -> None:
@@ -42,7 +45,11 @@ class Embedding(NamedTuple):
                 out[k:, block] = tamed = tame(numeric[:, block], self.taming)
                 kept = without_spikes(tamed, self.taming)
                 features = Features.of(kept, codes[:, block], self.levels)
-                out[:k, block] = self.mixture.memberships(features, SHARPNESS)[0]
+                out[:mixed, block] = self.mixture.memberships(features, SHARPNESS)[0]
+                if mixed < k:
+                    island = self.islands.members(numeric[:, block], self.taming)
+                    out[:mixed, block] *= island < 0
+                    out[mixed:k, block] = island == np.arange(k - mixed)[:, None]
 
         with one_blas_thread():
             in_slices(fill, rows, rows * width)

@@ -1,6 +1,9 @@
 """Learn the distance of a table."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -12,6 +15,7 @@ from mixmedoids.distances.learned.distance import Embedding, LearnedDistance
 from mixmedoids.distances.learned.em import Fit
 from mixmedoids.distances.learned.exact import CELL_GRID, one_blas_thread
 from mixmedoids.distances.learned.features import Features, common_levels
+from mixmedoids.distances.learned.islands import Islands, find_islands
 from mixmedoids.distances.learned.sample import Sample
 from mixmedoids.distances.learned.search import best_mixture, without_twins
 from mixmedoids.distances.learned.taming import fit_taming, tame, without_spikes
@@ -25,6 +29,8 @@ MOST_COMPONENTS = 50  # further clusters divide these groups
 WITHIN = 0.05  # what the columns add for two random rows; two groups lie 1 apart
 LEAST_RELEVANCE = 0.1
 WEIGHT_RANGE = 1e6
+# Groups are spare if they add no more than this share of the evidence, and this much for each row.
+SPARE_SHARE, SPARE_GAIN = 0.05, 0.01
 
 
 class Learner:
@@ -71,14 +77,36 @@ class Learner:
             return best_mixture(sample, components, np.random.default_rng([self.seed, components]))
 
     def distance(self, k: int) -> LearnedDistance:
+        sample, fit, islands = self._with_islands(k)
         with one_blas_thread():
-            fit = without_twins(self.sample, self.fit(k))
-            relevance = LEAST_RELEVANCE + explained(self.sample.features, fit.memberships)
+            fit = without_twins(sample, fit)
+            relevance = LEAST_RELEVANCE + explained(sample.features, fit.memberships)
         embedding = Embedding(
-            self.numeric_columns, self.label_columns, self.taming, self.levels, fit.mixture
+            self.numeric_columns, self.label_columns, self.taming, self.levels, fit.mixture, islands
         )
-        terms = self.terms(len(fit.memberships), WITHIN, self.weights * relevance)
+        terms = self.terms(embedding.components, WITHIN, self.weights * relevance)
         return LearnedDistance(terms, embedding)
+
+    def _with_islands(self, k: int) -> tuple[Sample, Fit, Islands]:
+        """Give islands those of the k groups that the other rows can spare."""
+        none = Islands(np.zeros((0, len(self.numeric))))
+        is_sampled = self.numeric.shape[1] > len(self.sample)
+        islands = find_islands(self.numeric, self.taming) if is_sampled and k > 1 else none
+        if len(islands.centres):
+            rows = np.flatnonzero(
+                islands.members(self.numeric[:, : len(self.sample)], self.taming) < 0
+            )
+            features = self.features_of(self.numeric[:, rows], self.codes[:, rows])
+            sample = replace(self.sample, features=features)
+            fit = cache(lambda groups: self.fit(groups, sample))
+            loss = SPARE_SHARE * (fit(k).score - fit(1).score) + SPARE_GAIN * len(sample)
+            counts = range(max(1, k - len(islands.centres)), k)
+            spare = len(counts) - bisect_left(
+                counts, True, key=lambda groups: fit(groups).score >= fit(k).score - loss
+            )
+            if spare:
+                return sample, fit(k - spare), Islands(islands.centres[:spare])
+        return self.sample, self.fit(k), none
 
     def terms(self, components: int, total: float, weights: np.ndarray) -> Terms:
         """Give the columns a share of `total` each, as their term for two rows that differ."""

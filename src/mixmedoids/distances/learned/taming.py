@@ -60,12 +60,25 @@ def fit_taming(numeric: np.ndarray, columns: int) -> Taming:
 
 def tame(numeric: np.ndarray, taming: Taming) -> np.ndarray:
     """The order of a column's values is kept."""
+    values = _bent(numeric, taming)
+    _squash(values, taming.low, taming.high, taming.centre, taming.spread)
+    return values
+
+
+def stretches(numeric: np.ndarray, taming: Taming) -> np.ndarray:
+    """Return the values with their tails as they are; the central 90% lie within ±0.5."""
+    values = _bent(numeric, taming).clip(-1e100, 1e100)
+    values -= (taming.low + taming.high)[:, None] / 2
+    values *= (1 + 2 * MARGIN) / (taming.high - taming.low)[:, None]
+    return values
+
+
+def _bent(numeric: np.ndarray, taming: Taming) -> np.ndarray:
     with np.errstate(over="ignore"):
         values = np.subtract(numeric, taming.origin[:, None], order="C")
         values /= taming.unit[:, None]
     for index in np.flatnonzero(taming.is_bent):
         np.arcsinh(values[index], out=values[index])
-    _squash(values, taming.low, taming.high, taming.centre, taming.spread)
     return values
 
 

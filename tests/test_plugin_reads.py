@@ -1,0 +1,93 @@
+"""A plug-in's fits are redone when anything that it read or imported changes, and only then."""
+
+import shutil
+
+import pandas as pd
+import pytest
+from helpers import snakemake, write_study
+
+from mixmedoids import InputError
+from mixmedoids.study.reads import Reads, check_same_reads, save_reads
+
+# Each function returns a number that the test can change, and so scales a distance.
+PLUGIN = """
+import importlib, os, subprocess, sys, tempfile
+from pathlib import Path
+import pyarrow.parquet
+from mixmedoids import pairwise_distances
+
+def by_file(): return float(open(os.path.join("data", "factor")).read())
+def by_package(): return importlib.import_module("far" + "away.inner").FACTOR
+def by_listing(): return len(list(Path("parts").glob("*")))
+def by_compiled_code(): return pyarrow.parquet.read_table("factor.parquet")["x"][0].as_py()
+def by_presence(): return 1 + Path("extra.txt").exists()
+
+def by_optional_import():
+    try:
+        import optional
+    except ImportError:
+        return 1
+    return 2
+
+def by_program():
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([sys.executable, "scr" + "ipt", f"{folder}/answer"], check=True)
+        return float(Path(folder, "answer").read_text())
+
+def distance(frame):
+    with open("calls.log", "a") as log:
+        log.write("called")
+    factors = [function() for name, function in list(globals().items()) if name.startswith("by_")]
+    return 2.0 ** sum(factors) * pairwise_distances(frame)
+"""
+STUDY = {
+    "simulated": {"n": 30},
+    "distances": ["gower", "mine:distance"],
+    "methods": ["pam"],
+    "replications": 1,
+    "compare": False,
+}
+
+
+def test_each_kind_of_input_is_watched(tmp_path):
+    def write(name, text):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    def write_all(number):
+        yield write("data/factor", str(number))
+        yield write("elsewhere/faraway/inner.py", f"FACTOR = {number}{' ' * number}")
+        yield write(f"parts/{number}", "")
+        yield pd.DataFrame({"x": [number]}).to_parquet(tmp_path / "factor.parquet")
+        yield write("script", f"import sys; open(sys.argv[1], 'w').write('{number}')")
+        if number == 2:
+            yield write("extra.txt", "")
+            yield write("elsewhere/optional.py", "")
+
+    def run():
+        words = ("--configfile", write_study(tmp_path, STUDY), "--until", "collect")
+        snakemake(tmp_path, *words, env={"PYTHONPATH": str(tmp_path / "elsewhere")})
+        ours, theirs = pd.read_csv(tmp_path / "results/run/fits.csv")["total_distance"]
+        return round(theirs / ours)
+
+    write("mine.py", PLUGIN)
+    list(write_all(1))
+    assert run() == 2**7
+    write("unread.txt", "")
+    (tmp_path / "data/factor").touch()
+    assert run() == 2**7
+    assert [run() for _ in write_all(2)] == [2**power for power in range(8, 15)]
+    assert len(list(tmp_path.glob("results/run/batches/*"))) == 1 + 8
+    shutil.rmtree(tmp_path / "results/run/batches")
+    write("data/factor", "3")
+    assert run() == 2**15
+
+
+def test_batches_that_saw_different_contents_are_not_joined(tmp_path):
+    (path := tmp_path / "mine.py").touch()
+    batches = [str(tmp_path / "batches" / f"{name}.csv") for name in "abc"]
+    for batch, content in zip(batches, ("1", "1", "2"), strict=True):
+        save_reads(Reads({str(path): content}, {}), batch)
+    check_same_reads(batches[:2])
+    with pytest.raises(InputError, match="edited during the run"):
+        check_same_reads(batches)
