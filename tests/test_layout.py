@@ -95,7 +95,7 @@ BODY = "".join(f"Name{'abcdefghijkl'[i]},{i * 7 % 10},{i % 5}.5,{'uv'[i % 2]}\n"
         "Zoe,absent,absent,u",
         "United States of America,90000,,",
         "Zoe,NA,NA,NA",
-        ",,,w",
+        ",,1.5,w",
         "#N/A,,,",
     ],
 )

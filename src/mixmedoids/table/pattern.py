@@ -63,7 +63,8 @@ class ColumnPattern:
         self.numbers = sorted(value for value in map(number_of, filled) if value is not None)
         # A few cells that occur once may be titles and notes; more make it free text.
         recurring = sum(count > 1 for count in self.counts.values())
-        self.is_closed = recurring > 1 and len(self.counts) - recurring <= min(4, len(filled) / 4)
+        self.is_closed = recurring > 0 and len(self.counts) - recurring <= min(4, len(filled) / 4)
+        self.is_ticks = len(self.counts) == 1 and len(filled) < len(cells)
         self.lengths = sorted(map(len, filled))
         self.has_prose = 3 * sum(bool(_PROSE.search(cell)) for cell in filled) > len(filled)
 
@@ -74,7 +75,7 @@ class ColumnPattern:
         if shape == self.shape != WORDS and (shape == NUMBER or self.counts[cell] < 2):
             return Fit.FAR if self._is_far(cell) else Fit.SAME_SHAPE
         if self.counts[cell] > 1:  # in a column of ticks, that may be the column's own name
-            return Fit.SEEN if len(self.counts) > 1 else Fit.NO_SIGN
+            return Fit.NO_SIGN if self.is_ticks else Fit.SEEN
         if self.shape != WORDS:
             return Fit.OTHER_SHAPE if shape == NUMBER or cell[0].isdigit() else Fit.ODD
         if shape == NUMBER and self.shapes[NUMBER] == 1:
@@ -142,9 +143,12 @@ class Pattern:
             return False
         odd = {cell for cell, fit in zip(cells, fits, strict=True) if fit == Fit.ODD}
         unseen = [cell for cell, fit in zip(cells, fits, strict=True) if fit == Fit.UNSEEN]
+        signs = len(odd) + is_parted
         # New labels alone may be a rare record, unless they are one word in several columns.
-        labels_count = bool(unseen and odd) + 2 * (len(unseen) > 1 and len(set(unseen)) == 1)
-        signs = len(odd) + labels_count + is_parted
+        if unseen and (odd or 2 * fits.count(Fit.GAP) >= len(fits)):
+            signs += 1
+        if len(unseen) > 1 and len(set(unseen)) == 1:
+            signs += 2
         return signs > 0 and signs + (Fit.GAP in fits) > 1
 
 
