@@ -202,3 +202,16 @@ def test_a_matrix_may_carry_its_own_rounding(dtype):
         wrong[place] += 1e4 * np.finfo(np.float32).eps
         with pytest.raises(InputError, match=r"\[3, [34]\]"):
             checked_matrix(wrong)
+
+
+def test_a_marker_neither_widens_the_tolerance_nor_chooses_the_medoids():
+    rng = np.random.default_rng(0)
+    dist, parts = squareform(pdist(rng.random((60, 2)))), np.arange(60) % 3
+    dist[parts[:, None] != parts] = 1e12
+    assert KMedoids(3, "precomputed").fit(dist).inertia_ < 60
+    with pytest.raises(InputError, match="drowns"):
+        KMedoids(2, "precomputed").fit(dist)
+    wrong = dist.astype(np.float32)
+    wrong[0, 3] += 0.5
+    with pytest.raises(InputError, match="not symmetric"):
+        checked_matrix(wrong)

@@ -60,6 +60,7 @@ def test_labels(cells, codes):
     ("cells", "message"),
     [
         ("950|1.2k|3.4k|15k", 'in "k" except for "950" in row 1'),
+        ("25/03/38|25/03/42", "century is unclear"),
         ("10%|0.2|35%", 'in "%" except for "0.2" in row 2'),
         ([f"{i}.5" for i in range(30)] + ["not measured"] * 31, '"not measured" in row 31'),
     ],

@@ -92,6 +92,11 @@ BODY = "".join(f"Name{'abcdefghijkl'[i]},{i * 7 % 10},{i % 5}.5,{'uv'[i % 2]}\n"
     "row",
     [
         "Zoe,,,",
+        "Bosnia and Herzegovina,,,",
+        "Zoe,<18,<40,w",
+        "Zoe,unknown,,",
+        "TEST,n/a,n/a,west",
+        "Al Jr.,,,",
         "Zoe,absent,absent,u",
         "United States of America,90000,,",
         "Zoe,NA,NA,NA",
@@ -138,3 +143,52 @@ def test_very_long_lines(read):
     frame = read(pd.DataFrame(values).add_prefix("x").to_csv(index=False))
     assert np.array_equal(frame.to_numpy().astype(float), values)
     assert read(f'a,b\n1, "{"x" * 200_000}"\n2,y\n')["b"].str.len().tolist() == [200_000, 1]
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "names"),
+    [
+        (
+            "Start,Duration (s),Finished\nStart Date,Duration (s),Finished\n",
+            "2024-01-{0},{0},{1}",
+            None,
+        ),
+        (
+            "ID,Which do you use?,,Rate us\n,Bus,Train,Response\n",
+            "10{0},{2},{3},{1}",
+            "ID,Which do you use?,Train,Rate us",
+        ),
+        ("Country,Area,GDP\n,2020,2022\n", "Land{0},{0}00,{0}1", None),
+        (
+            ",Men,,Women,\nCountry,2022,2023,2022,2023\n",
+            "Land{0},{0},3,{0},4",
+            "Country,Men,2023,Women,Unnamed: 4",
+        ),
+    ],
+)
+def test_the_second_header_rows_of_surveys_and_statistics(read, head, row, names):
+    cells = [(10 + i, i % 2 == 0, "Bus" * (i % 3 > 0), "Train" * (i % 4 > 1)) for i in range(20)]
+    frame = read(head + "".join(row.format(*item) + "\n" for item in cells))
+    assert (len(frame), ",".join(frame)) == (20, names or head.split("\n")[0])
+
+
+def test_a_rare_last_record_of_labels_stays(read):
+    for last in ("other,other", "self employed graphic designer,i work from home"):
+        assert len(read("job,place\n" + "cook,inn\nclerk,office\n" * 8 + last)) == 17
+
+
+@pytest.mark.parametrize("first", ["0,1", "1,2,3"])
+def test_even_steps_that_recur_are_no_header(read, first):
+    cells = first.split(",")
+    with pytest.raises(InputError, match="holds values"):
+        read(as_csv([cells, cells[::-1]] * 8))
+
+
+def test_all_rows_can_be_kept(read):
+    text = f"name,a,b,c\n,kg,cm,\n{BODY}Total,,,\nSource: us,,,\n"
+    assert len(read(text, keep_rows=True)) == 15
+
+
+def test_totals_are_refused_at_the_top_too(read):
+    with pytest.raises(InputError, match="first row, row 1, holds totals"):
+        read("town,x\nTotal,28\n" + "".join(f"t{i},{i}\n" for i in range(1, 8)))

@@ -87,7 +87,47 @@ def test_batches_that_saw_different_contents_are_not_joined(tmp_path):
     (path := tmp_path / "mine.py").touch()
     batches = [str(tmp_path / "batches" / f"{name}.csv") for name in "abc"]
     for batch, content in zip(batches, ("1", "1", "2"), strict=True):
-        save_reads(Reads({str(path): content}, {}), batch)
+        save_reads(Reads({str(path): content}, {}, {}), batch)
     check_same_reads(batches[:2])
     with pytest.raises(InputError, match="edited during the run"):
         check_same_reads(batches)
+
+
+INDIRECT = """
+import json
+from pathlib import Path
+import joblib, pyarrow.parquet
+from mixmedoids import pairwise_distances
+
+def work():
+    import helper
+    return helper.FACTOR
+
+def in_a_worker(frame):
+    return joblib.Parallel(n_jobs=2)([joblib.delayed(work)()])[0] * pairwise_distances(frame)
+
+def by_a_composed_name(frame):
+    table = pyarrow.parquet.read_table(Path(__file__).parent / "data" / f"x{len(frame)}.parquet")
+    return table["x"][0].as_py() * pairwise_distances(frame)
+
+def read_and_saved(frame):
+    (path,) = Path(__file__).parent.rglob("settings.*")
+    path.write_text(json.dumps(settings := {"other": 0} | json.loads(path.read_text())))
+    return settings["factor"] * pairwise_distances(frame)
+"""
+
+
+def test_reads_that_python_does_not_see(tmp_path):
+    (tmp_path / "mine.py").write_text(INDIRECT)
+    (tmp_path / "data").mkdir()
+    names = ["mine:in_a_worker", "mine:by_a_composed_name", "mine:read_and_saved"]
+    study = write_study(tmp_path, STUDY | {"distances": ["gower", *names]})
+    for factor in (2, 30):
+        (tmp_path / "helper.py").write_text(f"FACTOR = {factor}")
+        (tmp_path / "settings.json").write_text(f'{{"factor": {factor}}}')
+        pd.DataFrame({"x": [factor]}).to_parquet(tmp_path / "data/x30.parquet")
+        snakemake(tmp_path, "--configfile", study, cores=1)
+        ours, *theirs = pd.read_csv(tmp_path / "results/run/fits.csv")["total_distance"]
+        assert theirs == pytest.approx([factor * ours] * 3)
+    snakemake(tmp_path, "--configfile", study)  # the worker may have run before the file was saved
+    assert "Nothing to be done" in snakemake(tmp_path, "--configfile", study)

@@ -41,6 +41,7 @@ def test_a_sentinel_is_empty_in_the_fit_and_for_predict(cli):
         ("-99,0|2,5|99,0", {"empty": "-99.0"}, [NAN, 2.5, 99]),
         ("9,999|12,500.5|3", {"empty": [9999]}, [NAN, 12500.5, 3]),
         ("99.000|99|1.250", {"empty": [99], "decimal": "comma"}, [99000, NAN, 1250]),
+        ("1.000|1|2,5", {"empty": ["1.000"], "decimal": "comma"}, [NAN, 1, 2.5]),
         ("None|1.5|2", {"empty": ["none"]}, [NAN, 1.5, 2]),
         ("1.234|2.500|3.000", {"decimal": "comma"}, [1234, 2500, 3000]),
         ("1,234 kg|950 kg|-2,500 kg", {"decimal": "comma"}, [1.234, 950, -2.5]),
@@ -73,8 +74,10 @@ def test_a_cell_against_the_option_is_refused(tmp_path, text, options):
 
 
 def test_typed_files_take_marks_too(tmp_path):
-    pd.DataFrame({"x": [1.5, -99.0], "n": [-99, 3]}).to_parquet(tmp_path / "table.parquet")
-    empty = read_table(tmp_path / "table.parquet", empty=["-99"]).isna()
+    pd.DataFrame({"x": np.float32([1.5, -99.9]), "n": [-99, 3]}).to_parquet(
+        tmp_path / "table.parquet"
+    )
+    empty = read_table(tmp_path / "table.parquet", empty=["-99", -99.9]).isna()
     assert empty.to_numpy().tolist() == [[False, True], [True, False]]
 
 
@@ -240,3 +243,23 @@ def test_distances_survive_concat():
     joined = pd.concat([frame[["age"]], pd.DataFrame({"bmi": frame["bmi"].tolist()})], axis=1)
     expected = pairwise_distances(pd.read_csv(READING / "sentinel.csv", na_values=[-99]))
     assert_array_equal(pairwise_distances(joined), expected)
+
+
+def test_a_mark_is_a_real_value_in_a_column_made_after_reading():
+    frame = read_table(READING / "sentinel.csv", empty=[-99, 0])
+    frame["children"] = np.arange(len(frame)) % 3
+    model = KMedoids(3, "gower").fit(frame)
+    assert model.score(frame) == pytest.approx(-model.inertia_)
+
+
+def test_a_marked_cell_among_ticks_is_no_no(tmp_path):
+    (path := tmp_path / "table.csv").write_text("paid,x\nyes,1.5\n,2\n-99,3\nyes,4\n")
+    frame = read_table(path, empty=[-99])
+    assert infer_table(frame).codes[0].tolist() == [1, 0, -1, 1]
+    model = KMedoids(2, "gower").fit(frame)
+    assert_array_equal(model.transform(read_table(path)[2:3]), model.transform(frame)[2:3])
+
+
+def test_pounds_are_not_taken_for_cyrillic(tmp_path):
+    (tmp_path / "table.csv").write_text("town,rent\n£500,3\n£600,4\n£700,5\n", "cp1252")
+    assert read_table(tmp_path / "table.csv")["town"][0] == "£500"

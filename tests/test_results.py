@@ -61,10 +61,16 @@ def test_a_forced_rerun_keeps_edits_too(folder):
         assert [path.read_text() for path in edited] == ["mine"] * 2
 
 
-def test_a_deleted_folder_comes_back(folder):
-    shutil.rmtree(folder / "results/run/tables")
+def test_deleted_results_come_back(folder):
+    names = ("tables/methods.tex", "figures/by_k.png", "fits.parquet")
+    paths = [folder / "results/run" / name for name in names]
+    shutil.rmtree(paths[0].parent)
+    paths[1].unlink()
     run(folder, STUDY)
-    assert (folder / "results/run/tables/methods.tex").exists()
+    assert all(path.exists() for path in paths)
+    paths[2].unlink()
+    run(folder, STUDY)
+    assert all(path.exists() for path in paths)
 
 
 def test_no_report_stands_over_the_fits_of_another_study(folder):

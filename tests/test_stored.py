@@ -11,6 +11,7 @@ from numpy.testing import assert_array_equal
 
 from mixmedoids import InputError, KMedoids, generate_clusters
 from mixmedoids.distances.metrics import METRIC_NAMES
+from mixmedoids.errors import Notice
 
 FORMATS = ["format1", "format2", "format3"]
 pytestmark = pytest.mark.filterwarnings("ignore::mixmedoids.errors.Notice")
@@ -84,3 +85,12 @@ def test_any_damage_is_refused_or_harmless(tmp_path, folder):
             except InputError:
                 refused += 1
     assert refused > 300
+
+
+def test_one_withheld_label_does_not_silence_the_notice_of_unseen_ones(tmp_path):
+    frame = pd.DataFrame({"colour": ["red", "blue"] * 20 + ["mauve"]})
+    KMedoids(2, "gower").fit(frame).save(tmp_path / "model.json")
+    with pytest.warns(Notice, match="never saw"):
+        KMedoids.load(tmp_path / "model.json").predict(
+            frame.replace({"red": "rot", "blue": "blau"})
+        )

@@ -16,7 +16,7 @@ from sklearn.base import (
 )
 from sklearn.utils.validation import check_is_fitted
 
-from mixmedoids.clustering.matrix import checked_matrix
+from mixmedoids.clustering.matrix import check_not_drowned, checked_matrix
 from mixmedoids.clustering.methods import (
     GivenStart,
     Method,
@@ -109,6 +109,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                     )
                 matrix = checked_matrix(X)
                 found = cluster(matrix, k, self._method(len(matrix)), seed)
+                check_not_drowned(matrix.assign(found.medoids)[1])
                 model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
                 self.__dict__.pop("medoids_", None)
             else:
@@ -206,7 +207,9 @@ def _warn_of_unseen_levels(rows: Table) -> None:
                 f"Column {name} has {count:,} cell(s) with a level that the fit never saw. Having "
                 "no place in its order, they count as empty."
             )
-        elif count >= MANY_UNSEEN and 2 * count > len(rows) and not column.withheld:
+        elif (
+            count >= MANY_UNSEEN and 2 * count > len(rows) and column.forgotten_levels < MANY_UNSEEN
+        ):
             message = f"Most of column {name} holds levels that the fit never saw."
         else:
             continue

@@ -47,14 +47,19 @@ class OutputFolder:
             raise InputError(f"{nearest} is a file, but the output needs a folder. Choose another.")
         present = [name for name in names if (self.path / name).exists()]
         ours = set(present if overwrite else self.ours(present))
-        for path in (self.path / name for name in present):
-            if path.is_dir():
-                raise InputError(f"{path} is a folder, where a file is to be written. Move it.")
-            if path.name not in ours:
-                raise InputError(
-                    f"{path} was edited or not written by mixmedoids, and would be replaced. "
-                    + self.remedy
-                )
+        if folders := [name for name in present if (self.path / name).is_dir()]:
+            raise InputError(
+                f"{self.path / folders[0]} is a folder, where a file is to be written. Move it."
+            )
+        if first := next((name for name in present if name not in ours), None):
+            others = sorted(set(present) - ours - {first})
+            also = (
+                f" So would {', '.join(others[:5])}{', ...' * (len(others) > 5)}." if others else ""
+            )
+            raise InputError(
+                f"{self.path / first} was edited or not written by mixmedoids, and would be "
+                f"replaced.{also} {self.remedy}"
+            )
 
     @contextmanager
     def replacing(self, earlier: Iterable[str] = (), overwrite: bool = False) -> Iterator[Path]:

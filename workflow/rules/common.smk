@@ -5,7 +5,7 @@ from mixmedoids.bundle import PAPERS_CONFIG
 from mixmedoids.errors import InputError
 from mixmedoids.study.config import read_config
 from mixmedoids.study.jobs import Study
-from mixmedoids.study.results import clear_outdated
+from mixmedoids.study.results import STAGES, clear_outdated
 from mixmedoids.study.running import after_failure, take_over
 
 STARTED = time.time()
@@ -37,11 +37,11 @@ def load_study():
 
 STUDY = load_study()
 OUT = STUDY.output
-STAMPS = {stage: STUDY.stamp(stage) for stage in STUDY.specs}
+STAMPS = STUDY.stamps
 
 
 def final_outputs():
-    names = "report.html verdicts.csv fits.csv tables/contents.json figures/contents.json".split()
+    names = [name for stage in STAGES.values() for name in stage.files]
     return [*(f"{OUT}/{name}" for name in names), *STAMPS.values()]
 
 

@@ -3,7 +3,6 @@ rule tables:
         fits=f"{OUT}/fits.parquet",
         stamp=STAMPS["fits"],
     output:
-        contents=update(f"{OUT}/tables/contents.json"),
         verdicts=report(update(f"{OUT}/verdicts.csv"), category="Summary"),
         stamp=report(directory(STAMPS["tables"]), patterns=["{name}.csv"], category="Tables"),
     log:
@@ -26,7 +25,6 @@ rule figures:
         fits=f"{OUT}/fits.parquet",
         stamp=STAMPS["fits"],
     output:
-        contents=update(f"{OUT}/figures/contents.json"),
         stamp=report(directory(STAMPS["figures"]), patterns=["{name}.png"], category="Figures"),
     log:
         f"{OUT}/logs/figures.log",

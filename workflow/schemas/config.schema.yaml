@@ -72,6 +72,7 @@ properties:
           sheet: *name
           encoding: *name
           header: *several
+          keep_rows: {type: boolean}
           empty: {type: array, minItems: 1, items: {type: [string, number]}}
           decimal: {enum: [point, comma]}
           dates: {enum: [day-first, month-first]}

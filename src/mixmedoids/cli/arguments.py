@@ -101,6 +101,7 @@ def _file_options(parser: ArgumentParser) -> None:
     add("--sheet", metavar="NAME")
     add("--encoding", metavar="NAME")
     add("--header", type=int, metavar="ROW", help="the row of the column names, from 1")
+    add("--keep-rows", action="store_true", help="all rows under the header are data")
     add("--empty", action="extend", nargs="+", metavar="TEXT", help="marks of an empty cell")
     add("--decimal", choices=("point", "comma"))
     add("--dates", choices=("day-first", "month-first"))

@@ -106,7 +106,7 @@ def _unseen_note(column: Column, count: int) -> str:
         return ""
     if column.kind == "ordinal":
         return f"{count:,} with an unseen level, counted as empty"
-    return f"{count:,} with {'a rare or ' if column.withheld else ''}an unseen level"
+    return f"{count:,} with {'a rare or ' if column.forgotten_levels else ''}an unseen level"
 
 
 def _output_folder(arguments: Namespace, names: Sequence[str], inputs: list[Path]) -> OutputFolder:

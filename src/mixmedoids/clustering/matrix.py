@@ -101,10 +101,21 @@ def rounding_of(values: np.ndarray) -> tuple[float, float]:
     some = values[:: 1 + len(values) // 50, :: 1 + values.shape[1] // 200]
     if not (some := some[(some > 0) & (some < np.finfo(np.float32).max)]).size:
         return SYMMETRY_RTOL, 0.0
-    is_single = (some.astype(np.float32) == some).all()
+    is_single = (some.astype(np.float32) == some).all() and (some % 1 > 0).any()
     step = ROUNDING_STEPS * float(np.finfo(np.float32 if is_single else np.float64).eps)
-    typical = float(np.median(some))
-    return max(step, SYMMETRY_RTOL), min(step * max(1.0, typical), LARGEST_ROUNDING * typical)
+    small, typical = np.quantile(some, [0.02, 0.5])  # most entries may be a huge marker
+    return max(step, SYMMETRY_RTOL), min(step * max(1.0, small), LARGEST_ROUNDING * typical)
+
+
+def check_not_drowned(gaps: np.ndarray) -> None:
+    """Refuse a fit whose total is so large that the tie rule, not the distances, chose medoids."""
+    usual = float(np.quantile(gaps[gaps > 0], 0.1)) if gaps.any() else 0.0
+    if TIE_RTOL * gaps.sum() > 10 * usual:
+        raise InputError(
+            f"Row {gaps.argmax()} is left {gaps.max():g} from the nearest medoid, which drowns "
+            f"distances of {usual:.2g} in rounding. Raise n_clusters, or mark unreachable pairs "
+            "with a smaller number."
+        )
 
 
 def check_distances(values: np.ndarray, place: Callable[[int], str], rounding: float) -> None:

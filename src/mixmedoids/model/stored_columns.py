@@ -16,7 +16,7 @@ def read_name(stored: Any) -> Any:
 
 
 def read_column(stored: dict[str, Any]) -> Column:
-    """Versions 1 and 2 have neither `empty` nor `withheld`."""
+    """Versions 1 and 2 lack `empty`, `holds_marks` and `withheld`."""
     levels, withheld = stored["levels"], stored.get("withheld")
     require(isinstance(levels, list), "levels")
     _texts([level for level in levels if level is not None or withheld is None], "levels")
@@ -29,7 +29,8 @@ def read_column(stored: dict[str, Any]) -> Column:
     column = Column(**stored | converted)
     require(column.decimal in DECIMAL_MARKS.values(), "decimal")
     require(isinstance(column.unit, str), "unit")
-    require(isinstance(column.verbatim, bool) and isinstance(column.yes_no, bool), "column")
+    flags = column.verbatim, column.yes_no, column.holds_marks
+    require(all(isinstance(flag, bool) for flag in flags), "column")
     require(isinstance(column.day_first, bool | None), "day_first")
     return column
 
@@ -46,7 +47,9 @@ def read_reading(stored: dict[str, Any]) -> Reading:
     reading = replace(Reading(**stored), empty=_texts(stored.get("empty", []), "reading"))
     require(reading.decimal in (None, *DECIMAL_MARKS), "reading")
     require(reading.dates in (None, *DATE_ORDERS), "reading")
-    require(isinstance(reading.sheet, str | None), "reading")
+    require(
+        isinstance(reading.sheet, str | None) and isinstance(reading.keep_rows, bool), "reading"
+    )
     if reading.encoding is not None:
         codecs.lookup(reading.encoding)
     return reading

@@ -20,7 +20,7 @@ from mixmedoids.table.encoding import find_column
 def check_study(study: Study) -> None:
     config = study.config
     with config.at("output"):
-        check_output(study.output, {stage: study.stamp(stage) for stage in study.specs})
+        check_output(study.output, study.stamps)
     memory = config.values.get("memory_gb", 0) * 1e9 or free_memory()
     for experiment in study.experiments.values():
         for spec in experiment.methods:

@@ -99,9 +99,13 @@ class Study:
         specs = {"fits": collect, "tables": report, "figures": report, "page": page}
         return {stage: to_json(spec) for stage, spec in specs.items()}
 
-    def stamp(self, stage: str) -> str:
-        """Return the file whose existence shows that a stage's outputs are current."""
-        return f"{self.output}/state/{stage}-{digest(self.specs[stage])}"
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """For each stage, the path whose existence shows that its outputs are current."""
+        return {
+            stage: f"{self.output}/state/{stage}-{digest(spec)}"
+            for stage, spec in self.specs.items()
+        }
 
     def _add_jobs(self, experiment: Experiment, data: Data) -> None:
         if self.fit_count > MOST_FITS:

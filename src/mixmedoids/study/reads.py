@@ -19,12 +19,14 @@ from mixmedoids.ownership import checksum
 from mixmedoids.study.digests import digest
 
 ABSENT = ""
+LARGE_BYTES = 100_000_000  # a larger file is known by its size and date
 UNSTEADY = "changed while the job ran"
 
 
 class Reads(NamedTuple):
     contents: dict[str, str]  # by path: a file's checksum, or that of a folder's names
     origins: dict[str, str]  # by top-level module: the file that importing it finds
+    guessed: dict[str, str]  # like `contents`, for files that the job may have read or rewritten
 
 
 def from_here(path: str | Path) -> str:
@@ -37,8 +39,14 @@ def content_of(name: str) -> str:
     path = Path(name)
     try:
         if path.is_dir():
-            return digest(sorted({item.name for item in path.iterdir()} - {"__pycache__"}))
-        return checksum(path)[:16] if path.is_file() else ABSENT
+            return digest(
+                sorted({item.name for item in path.iterdir()} - {"__pycache__", ".snakemake"})
+            )
+        if not path.is_file():
+            return ABSENT
+        if (status := path.stat()).st_size > LARGE_BYTES:
+            return digest([status.st_size, status.st_mtime_ns])
+        return checksum(path)[:16]
     except OSError:
         return ABSENT
 
@@ -69,7 +77,7 @@ class Versions:
         """A job on a cluster builds the study again, and must follow the main process."""
         self._plan = Path(output, "state", "versions.json")
         self._search_path, self._is_main = [*folders, *sys.path], is_main
-        self._now = Reads({}, {})
+        self._now = Reads({}, {}, {})
         self._chosen: dict[str, int] = {}
         if not is_main and self._plan.is_file():
             self._chosen = json.loads(self._plan.read_text())
@@ -90,13 +98,13 @@ class Versions:
         if not (record := record_of(batch)).is_file():
             return not batch.exists()
         then, now = _load(record), self._now
-        for name in then.contents.keys() - now.contents.keys():
+        contents = then.guessed | then.contents
+        for name in contents.keys() - now.contents.keys():
             now.contents[name] = content_of(name)
         for module in then.origins.keys() - now.origins.keys():
             now.origins[module] = origin_of(module, self._search_path)
         return (
-            then.contents.items() <= now.contents.items()
-            and then.origins.items() <= now.origins.items()
+            contents.items() <= now.contents.items() and then.origins.items() <= now.origins.items()
         )
 
 

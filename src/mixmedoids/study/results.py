@@ -6,7 +6,7 @@ Snakemake deletes a job's outputs before it starts, so it owns the stamps and no
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
@@ -102,13 +102,25 @@ def publishing(stamp_path: str) -> Iterator[Draft]:
         for later in STAGES[stage].feeds:  # an old report must never stand over new fits
             set_aside(output, later)
         for (folder, earlier), source in zip(places, sources, strict=True):
-            with folder.replacing(earlier) as partial:
-                for path in source.iterdir():
-                    shutil.copyfile(path, partial / path.name)
+            _copy(source.iterdir(), folder, earlier)
         if STAGES[stage].has_folder:
             draft.folder.rename(stamp)
         else:
             stamp.touch()
+
+
+def _copy(paths: Iterable[Path], target: OutputFolder, earlier: Iterable[str] = ()) -> None:
+    with target.replacing(earlier) as partial:
+        for path in paths:
+            shutil.copyfile(path, partial / path.name)
+
+
+def restore_missing(output: Path, stamps: Mapping[str, str]) -> None:
+    """Bring back current tables and figures that were deleted or moved."""
+    for stage, stamp in stamps.items():
+        paths = Path(stamp).iterdir() if Path(stamp).is_dir() else ()
+        if missing := [path for path in paths if not (output / stage / path.name).exists()]:
+            _copy(missing, _folder(output / stage))
 
 
 def _remove_stamps(output: Path, stage: str) -> None:
@@ -129,9 +141,7 @@ def set_aside(output: Path, stage: str) -> None:
             target = _folder(root / folder.path.relative_to(output))
             earlier = names if folder.path == output else target.recorded()
             with suppress(InputError):  # files there were edited
-                with target.replacing(earlier) as partial:
-                    for name in ours:
-                        shutil.copy2(folder.path / name, partial / name)
+                _copy((folder.path / name for name in ours), target, earlier)
                 break
         folder.remove(ours)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mixmedoids.errors import InputError
-from mixmedoids.study.results import keep_unrecorded_results, lock, set_aside
+from mixmedoids.study.results import keep_unrecorded_results, lock, restore_missing, set_aside
 
 if TYPE_CHECKING:
     from mixmedoids.study.jobs import Study
@@ -41,6 +41,7 @@ def take_over(study: "Study") -> None:
             f"An older release's results may have been edited, and are kept in {folder}.",
             file=sys.stderr,
         )
+    restore_missing(Path(study.output), study.stamps)
     study.versions.save()
 
 

@@ -8,16 +8,43 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.util import source_from_cache
+from itertools import islice
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import psutil
+
 from mixmedoids.bundle import PACKAGE
 from mixmedoids.study.digests import STAGES
-from mixmedoids.study.reads import UNSTEADY, Reads, content_of, from_here, origin_of, save_reads
+from mixmedoids.study.reads import (
+    ABSENT,
+    UNSTEADY,
+    Reads,
+    content_of,
+    from_here,
+    origin_of,
+    save_reads,
+)
+from mixmedoids.study.results import LOCK
 
 WRITING = os.O_WRONLY | os.O_TRUNC | os.O_CREAT | os.O_APPEND
 LONGEST_NAME = 255
+MOST_NEARBY = 5000
+WORKER_SECONDS = 0.02  # libraries ask the system quick questions through small programs
+COMPILED_FORMATS = (
+    ".parquet",
+    ".pq",
+    ".feather",
+    ".arrow",
+    ".h5",
+    ".hdf5",
+    ".nc",
+    ".duckdb",
+    ".onnx",
+)
+NO_DATA_FORMATS = (".yaml", ".yml", ".log", ".out", ".err")  # configs have their own digest
+OUR_FOLDERS = ("batches", "timed", "state", "logs", "tables", "figures", "outdated")
 _INSTALLED = sysconfig.get_path("purelib")
 _PYTHON = sysconfig.get_path("stdlib")
 # The versions of these libraries are in every batch's digest already.
@@ -31,7 +58,7 @@ def recording_reads(spec: dict[str, Any], batch: str, known: Sequence[str]) -> I
     if "folders" not in spec:
         yield
         return
-    watcher = _Watcher(spec["folders"], known)
+    watcher = _Watcher(spec["folders"], known, Path(batch).parent.parent)
     sys.addaudithook(watcher.hear)
     try:
         for item in (*spec["distances"], *(method["method"] for method in spec["methods"])):
@@ -43,10 +70,14 @@ def recording_reads(spec: dict[str, Any], batch: str, known: Sequence[str]) -> I
 
 
 class _Watcher:
-    def __init__(self, folders: Sequence[str], known: Sequence[str]) -> None:
+    def __init__(self, folders: Sequence[str], known: Sequence[str], output: Path) -> None:
+        self.folders, self.output = folders, output
+        self.children_seconds = _children_seconds()
         self.search_path, self.began = [*folders, *sys.path], time.time()
         self.contents: dict[str, str] = {}
         self.no_inputs = set(map(from_here, known))  # and all that the job writes
+        self.opened_to_read: set[str] = set()
+        self.rewritten: set[str] = set()
         self.imported: set[str] = set()
         self.is_over = self.ran_a_program = False
         self.busy_threads: set[int] = set()
@@ -80,13 +111,16 @@ class _Watcher:
             self.contents[name] = content_of(name)
 
     def wrote(self, path: Any) -> None:
-        self.no_inputs.add(_input_name(path))
+        name = _input_name(path)
+        is_input = name in self.opened_to_read and self.contents.get(name, ABSENT) != ABSENT
+        (self.rewritten if is_input else self.no_inputs).add(name)
 
     def opened(self, path: Any, mode: Any, flags: int) -> None:
         if flags & WRITING:
             self.wrote(path)
         else:
             self.read(path)
+            self.opened_to_read.add(_input_name(path))
 
     def made_folder(self, path: Any, *_: Any) -> None:
         if (name := _input_name(path)) and not Path(name).exists():
@@ -94,8 +128,19 @@ class _Watcher:
 
     def listed(self, path: Any) -> None:
         caller = sys._getframe(2).f_globals.get("__name__", "")
-        if not caller.startswith("importlib"):  # which lists every folder that it imports from
-            self.read("." if path is None else path)
+        name = _input_name("." if path is None else path)
+        # importlib lists every folder that it imports from.
+        if name and not caller.startswith("importlib") and not self._is_ours(Path(name)):
+            self.read(name)
+
+    def _is_ours(self, folder: Path) -> bool:
+        """The run itself changes these folders."""
+        output = Path(from_here(self.output))
+        if not {".snakemake", "__pycache__"}.isdisjoint(folder.parts):
+            return True
+        if output == Path():
+            return bool(folder.parts) and folder.parts[0] in OUR_FOLDERS
+        return folder.is_relative_to(output)
 
     def started(self, words: Any) -> None:
         self.ran_a_program = True
@@ -129,7 +174,7 @@ class _Watcher:
     def result(self) -> Reads:
         contents = {}
         for name, content in self.contents.items():
-            if name in self.no_inputs:
+            if name in self.no_inputs or name in self.rewritten:
                 continue
             is_untouched = Path(name).exists() and Path(name).stat().st_ctime < self.began - 1
             if is_untouched or content_of(name) == content:
@@ -142,7 +187,42 @@ class _Watcher:
             if name and name not in contents and module_name not in ("__main__", "__mp_main__"):
                 contents[name] = content_of(name)
         modules = {name.partition(".")[0] for name in self.imported} - sys.stdlib_module_names
-        return Reads(contents, {name: origin_of(name, self.search_path) for name in modules})
+        origins = {name: origin_of(name, self.search_path) for name in modules}
+        guessed = self.rewritten | (set(self._unheard()) - self.no_inputs - self.contents.keys())
+        return Reads(contents, origins, {name: content_of(name) for name in guessed})
+
+    def _unheard(self) -> Iterator[str]:
+        """Yield the files beside the config that may have been read without an event.
+
+        Those are the ones in formats that compiled code reads or, if other processes did some of
+        the work, all.
+        """
+        had_workers = bool(psutil.Process().children())
+        had_workers |= _children_seconds() > self.children_seconds + WORKER_SECONDS
+        for path in islice(self._files_nearby(), MOST_NEARBY):
+            suffix = path.suffix.lower()
+            if suffix in COMPILED_FORMATS or (had_workers and suffix not in NO_DATA_FORMATS):
+                yield from_here(path)
+
+    def _files_nearby(self) -> Iterator[Path]:
+        waiting = [Path(folder) for folder in self.folders]
+        for folder in waiting:
+            with suppress(OSError):
+                for path in sorted(folder.glob("[!.]*")):
+                    if path.is_file():
+                        yield path
+                    elif len(waiting) < MOST_NEARBY and self._may_hold_inputs(path):
+                        waiting.append(path)
+
+    def _may_hold_inputs(self, folder: Path) -> bool:
+        """Other studies' results and virtual environments do not."""
+        is_other = any((folder / name).exists() for name in (LOCK, "pyvenv.cfg"))
+        return not (is_other or self._is_ours(Path(from_here(folder))))
+
+
+def _children_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _input_name(path: Any) -> str:

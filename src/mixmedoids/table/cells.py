@@ -21,6 +21,8 @@ TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
 # A spreadsheet's errors. They are empty cells in every kind of column.
 ERROR_WORDS = (
     "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!",
+    "#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#nom?", "#nombre!", "#n/d", "#¡div/0!",
+    "#¡valor!", "#¡ref!", "#valor!", "#valore!", "#rif!", "#n/b", "#waarde!", "#verw!", "#deel/0!",
 )  # fmt: skip
 # Empty cells among numbers, dates or yes/no answers. Among labels, "NA" may be a label.
 MISSING_WORDS = (

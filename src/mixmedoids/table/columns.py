@@ -22,6 +22,7 @@ class Reading:
     decimal: str | None = None  # a key of DECIMAL_MARKS
     dates: str | None = None  # a key of DATE_ORDERS
     empty: tuple[str, ...] = ()
+    keep_rows: bool = False
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "Reading":
@@ -52,7 +53,13 @@ class Column:
     unit: str = ""
     day_first: bool | None = None
     empty: tuple[str, ...] = ()  # labels that stand for an empty cell, as they are written
+    holds_marks: bool = False  # the fit had the file's empty marks as real values here
     withheld: Withheld | None = None
+
+    @property
+    def forgotten_levels(self) -> int:
+        """The number of levels of the fit that now pass for unseen ones."""
+        return self.levels.count(None) - len(self.withheld.codes) if self.withheld else 0
 
 
 @dataclass(frozen=True)

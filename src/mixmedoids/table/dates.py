@@ -54,6 +54,12 @@ def read_dates(texts: Texts, day_first: bool | None, likely: bool | None) -> Dat
             np.where(is_duration, 3600 * hours + 60 * minutes + seconds, np.nan), day_first
         )
     cells = pc.if_else(matches(cells, _ANY) & ~is_duration, cells, None)
+    if all(matches(cells, _short_years(years)).any() for years in ("3[5-9]", "4[0-4]")):
+        raise InputError(
+            f"Column {quoted(texts.series.name)} holds two-digit years just before and after 40, "
+            f"such as {texts.first(matches(cells, _short_years('3[5-9]')))}, whose century is "
+            "unclear. Write the years with four digits."
+        )
     cells = _with_century(pc.replace_substring_regex(cells, f"({_CLOCK})", r"1970-01-01 \1"))
     if not matches(cells, _YEAR_LAST).any():
         return Dates(_seconds(cells), day_first)
@@ -81,10 +87,13 @@ def year_first(texts: Texts, day_first: bool) -> tuple[pa.Array, np.ndarray]:
     return _reordered(cells, day_first), matches(cells, _YEAR_LAST)
 
 
+def _short_years(years: str) -> str:
+    return _SHORT_YEAR.replace(r"(\d\d)(", f"({years})(")
+
+
 def _with_century(cells: pa.Array) -> pa.Array:
-    for century, first_digit in (("19", "[4-9]"), ("20", "[0-3]")):
-        pattern = _SHORT_YEAR.replace(r"(\d\d)(", rf"({first_digit}\d)(")
-        cells = pc.replace_substring_regex(cells, pattern, rf"\1{century}\2\3")
+    for century, years in (("19", r"[4-9]\d"), ("20", r"[0-3]\d")):
+        cells = pc.replace_substring_regex(cells, _short_years(years), rf"\1{century}\2\3")
     return cells
 
 

@@ -31,11 +31,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 def decoded(data: bytes, given: str | None, of_the_fit: str | None) -> tuple[str, str]:
     """Return the text and its encoding. New rows in a code page are in that of their model."""
-    offered = UNICODE + CODE_PAGES
-    encoding = (
-        given
-        or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=offered)["encoding"]
-    )
+    encoding = given or _likeliest_encoding(data)
     if encoding is None:
         raise InputError("This is no text file. Give a CSV, TSV, Excel or Parquet file.")
     try:
@@ -47,6 +43,20 @@ def decoded(data: bytes, given: str | None, of_the_fit: str | None) -> tuple[str
             f"The text is not in the encoding {quoted(encoding)}. Name the right one with "
             "--encoding (such as cp1251), or save the file as UTF-8."
         ) from None
+
+
+def _likeliest_encoding(data: bytes) -> str | None:
+    """The Western page wins a tie."""
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        include_encodings=UNICODE + CODE_PAGES,
+    )
+    best = max(
+        guesses, key=lambda guess: (guess["confidence"], guess["encoding"] == "Windows-1252")
+    )
+    return best["encoding"]
 
 
 def is_unicode(encoding: str) -> bool:
@@ -68,7 +78,7 @@ def read_delimited(text: str, hints: layout.Hints) -> tuple[pd.DataFrame, str, l
         uneven: dict[int, str] = {}
         if frame is None:
             frame, uneven = _parse(body, separator, header.names, reader.line_num)
-    frame, below = layout.data_rows(frame, hints.empty)
+    frame, below = layout.data_rows(frame, hints)
     for row, problem in uneven.items():
         if row in frame.index:
             raise InputError(problem)

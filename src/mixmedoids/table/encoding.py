@@ -57,7 +57,10 @@ def encode(frame: pd.DataFrame, fitted: Table) -> Table:
     """Read new rows as those of an earlier table were."""
     names = list(frame.columns)
     needed = [find_column(column.name, names, "The model needs") for column in fitted.columns]
-    frame = settled(frame[list(dict.fromkeys(needed))], _reading_for(frame, fitted.reading))
+    unmarked = [name for item, name in zip(fitted.columns, needed, strict=True) if item.holds_marks]
+    frame = settled(
+        frame[list(dict.fromkeys(needed))], _reading_for(frame, fitted.reading), unmarked
+    )
     cells, unseen = [], {}
     for column, name in zip(fitted.columns, needed, strict=True):
         series = plain(frame[name])
@@ -150,9 +153,11 @@ def parsed_cells(texts: Texts, parsed: np.ndarray, kind: str, fitted: bool = Fal
         name = texts.series.name
         option = to_paste("--categorical", name)
         other = f", or declare the column categorical ({option}, or column_types)"
+        is_first = texts.rows[0] >= 0 and stray[texts.rows[0]] and texts.series.index.name == "row"
+        header = " If that row is a second header, name it with --header." if is_first else ""
         raise InputError(
             f"Column {quoted(name)} is {kind} except for {texts.first(stray)}. Correct the cell, "
-            f"or name its text with --empty if it means no value{'' if fitted else other}."
+            f"or name its text with --empty if it means no value{'' if fitted else other}.{header}"
         )
     values = texts.by_row(parsed, np.nan)
     check_finite(texts.series, values)

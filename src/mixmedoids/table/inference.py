@@ -24,6 +24,7 @@ from mixmedoids.table.labels import (
     tidy_labels,
 )
 from mixmedoids.table.numbers import AmbiguousDecimalError, read_numbers
+from mixmedoids.table.spelling import columns_with_marks
 
 COLUMN_TYPES = ("numeric", "datetime", "binary", "categorical", "verbatim", "ignore")
 FEW_NUMBERS = 10  # up to this many distinct numbers beside words can be levels
@@ -72,7 +73,12 @@ def infer_table(
         for name, item in columns.items():
             if item.column.kind in LABELS and not (item.column.verbatim or item.column.yes_no):
                 columns[name] = _with_empty_words(frame[name], item, declared.get(name), words)
-    return replace(_select(columns, left_out, len(frame)), reading=Reading.of(frame))
+    reading = Reading.of(frame)
+    for name in columns_with_marks(frame, reading) & columns.keys():
+        columns[name] = columns[name]._replace(
+            column=replace(columns[name].column, holds_marks=True)
+        )
+    return replace(_select(columns, left_out, len(frame)), reading=reading)
 
 
 def _with_empty_words(

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from mixmedoids.errors import InputError, quoted
-from mixmedoids.table.pattern import MOST_COLUMNS, Fit, Pattern, Row
+from mixmedoids.table.body import MOST_COLUMNS, Body, Row
+from mixmedoids.table.pattern import Fit
 
 HEAD_ROWS = 200
 _UNIT = re.compile(r"[(\[].*[)\]]|\W+|[kcm]?[gml]|sec|min|hours|days|years|eur|usd")
@@ -20,6 +21,7 @@ class Hints(NamedTuple):
     header: int | None  # the row that the user named, from 1
     names: Sequence[str]  # the columns that a model expects
     empty: Sequence[str]  # further marks of an empty cell
+    keep_rows: bool  # all rows under the header are data
 
 
 class Header(NamedTuple):
@@ -38,7 +40,7 @@ def header_of(rows: Sequence[Row], hints: Hints, first_number: int = 1) -> Heade
     # A header that is repeated now and then must not vouch for itself.
     others = [row for row in rows[first:] if row != rows[first]]
     is_rare = len(rows) - first - len(others) <= max(2, len(rows) // 5)
-    pattern = Pattern([rows[first], *others] if is_rare else rows[first:], hints.empty)
+    body = Body([rows[first], *others] if is_rare else rows[first:], hints.empty)
     expected = set(hints.names)
     known = [len(expected.intersection(map(str.strip, row))) for row in rows]
     if hints.header is not None:
@@ -49,20 +51,20 @@ def header_of(rows: Sequence[Row], hints: Hints, first_number: int = 1) -> Heade
     else:
         sparse = [i for i in range(first) if 2 * max(filled[i], default=-1) >= width - 1]
         sparse = [i for i in sparse if len(filled[i]) > 1 or width == 2]
-        position = _find_header(rows, sparse, first, pattern, first_number)
-    under = list(takewhile(pattern.is_foreign, rows[position + 1 : -1]))
+        position = _find_header(rows, sparse, first, body, first_number)
+    under = list(takewhile(body.is_foreign, [] if hints.keep_rows else rows[position + 1 : -1]))
     skipped = _skipped("above the header", rows[:position]) + _skipped("under the header", under)
     return Header(_names(rows[position], under), position + 1 + len(under), skipped)
 
 
 def _find_header(
-    rows: Sequence[Row], sparse: list[int], first: int, pattern: Pattern, first_number: int
+    rows: Sequence[Row], sparse: list[int], first: int, body: Body, first_number: int
 ) -> int:
     """Return the row above the first record that serves best as names."""
     later = range(first + 1, len(rows))
-    start = next((i for i in later if pattern.is_record(rows[i])), first + 1)
-    found = sparse if pattern.is_record(rows[first]) else [*sparse, first]
-    found += [i for i in later if i < start and pattern.is_foreign(rows[i], not _text(rows[i - 1]))]
+    start = next((i for i in later if body.is_record(rows[i])), first + 1)
+    found = sparse if body.is_record(rows[first]) else [*sparse, first]
+    found += [i for i in later if i < start and body.is_foreign(rows[i], not _text(rows[i - 1]))]
     if not (found := [i for i in found if _text(rows[i])]):
         raise InputError(
             f"The first row ({quoted(_text(rows[first]))}) holds values, not column names. Add a "
@@ -71,14 +73,18 @@ def _find_header(
     merits = {i: (_merit(rows[i]), i > 0 and not _text(rows[i - 1])) for i in found}
     best, *rivals = (i for i in found if merits[i] == max(merits.values()))
     if best + 1 < len(rows) and best + 1 not in found:
-        fits = pattern.fits(rows[best + 1])
-        if len(fits) > 1 and set(fits) == {Fit.UNSEEN}:  # names, or else a rare record
+        fits = body.fits(rows[best + 1])
+        if len(fits) > 1 and set(fits) <= {Fit.UNSEEN, Fit.LONG}:  # names, or else a rare record
             rivals.append(best + 1)
     if rivals := [i for i in rivals if rows[i] != rows[best]]:
         one, other = (
             f"row {i + first_number} ({quoted(_text(rows[i]))})" for i in (best, rivals[0])
         )
-        raise InputError(f"The header may be {one} or {other}. Pass --header with its number.")
+        raise InputError(
+            f"The header may be {one} or {other}. "
+            "Pass --header with the later one's number, "
+            "unless that row is data."
+        )
     return best
 
 
@@ -89,7 +95,8 @@ def _merit(row: Row) -> float:
     if "" in cells and len(names) < len(cells) - cells.count(""):
         return 0.0  # a survey's second row, such as ",Response,Response"
     plain = {name for name in names if name[0].isalpha() and not _UNIT.fullmatch(name)}
-    return (len(names) + len(plain) + sum(" " not in name for name in plain)) / 2
+    merit = (len(names) + len(plain) + sum(" " not in name for name in plain)) / 2
+    return merit if cells[0] else merit - 1.5  # second rows leave the first column blank
 
 
 def _names(header: Row, under: Sequence[Row]) -> list[str]:
@@ -103,7 +110,7 @@ def _names(header: Row, under: Sequence[Row]) -> list[str]:
     return names
 
 
-def data_rows(frame: pd.DataFrame, empty: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+def data_rows(frame: pd.DataFrame, hints: Hints) -> tuple[pd.DataFrame, list[str]]:
     """Drop empty rows, nameless empty columns, repeats of the header and notes at the end.
 
     Rows keep their numbers, from 1. Also return what text was skipped.
@@ -113,17 +120,20 @@ def data_rows(frame: pd.DataFrame, empty: Sequence[str]) -> tuple[pd.DataFrame, 
     names = [name for name in frame if not name.startswith("Unnamed: ") or filled[name].any()]
     if not len(rows := np.flatnonzero(filled.any(axis=1))):
         raise InputError("The file has a header but no rows. Export the table again.")
+    if hints.keep_rows:
+        return frame[names].iloc[rows], []
     repeats = _repeats_of_header(frame[names])
     skipped = [f"{len(repeats)} repeat(s) of the header"] if len(repeats) else []
     rows = np.delete(rows, rows.searchsorted(repeats))
     ends = frame.iloc[np.union1d(rows[:HEAD_ROWS], rows[-HEAD_ROWS:]), :MOST_COLUMNS]
-    pattern, end = Pattern(sample := ends.to_numpy().tolist(), empty), len(rows)
+    body = Body(sample := ends.to_numpy().tolist(), hints.empty)
+    last = sample[: len(sample) // 2 : -1]  # from the end backwards
     breaks = np.flatnonzero(np.diff(np.union1d(rows, repeats)) > 1) + 1 - len(repeats)
-    parted = breaks[0] if len(breaks) and 2 * breaks[0] > end else end
-    for row in reversed(sample[len(sample) // 2 + 1 :]):
-        if not pattern.is_foreign(row, end > parted):
-            break
-        end -= 1
+    parted = len(rows) - breaks[0] if len(breaks) else 0  # the rows after the first empty one
+    if parted > len(last) or not all(body.is_note(row, True) for row in last[:parted]):
+        parted = 0
+    notes = list(takewhile(lambda row: body.is_note(row, False), last[parted:]))
+    end = len(rows) - parted - len(notes)
     skipped += _skipped("below the table", frame.iloc[rows[end:]].to_numpy().tolist())
     return frame[names] if end == len(frame) else frame[names].iloc[rows[:end]], skipped
 

@@ -23,7 +23,7 @@ from mixmedoids.table.workbook import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
-OPTIONS = ("sheet", "encoding", "header", "decimal", "dates", "empty")
+OPTIONS = ("sheet", "encoding", "header", "decimal", "dates", "empty", "keep_rows")
 
 
 class TableFile(NamedTuple):
@@ -44,12 +44,13 @@ def read_table(
     decimal: str | None = None,
     dates: str | None = None,
     empty: Sequence[str] | None = None,
+    keep_rows: bool = False,
 ) -> pd.DataFrame:
     """Return the file's table, as text. `frame.attrs["source"]` says how it was read.
 
     `header` is the row of the column names, from 1. Cells that `empty` names become missing.
     `decimal` ("point" or "comma") and `dates` ("day-first" or "month-first") respell the cells
-    that could be read in two ways.
+    that could be read in two ways. With `keep_rows`, all rows under the header are data.
     """
     file = open_table(
         path,
@@ -59,6 +60,7 @@ def read_table(
         decimal=decimal,
         dates=dates,
         empty=empty,
+        keep_rows=keep_rows,
     )
     if file.skipped:
         warnings.warn(f"{path}: skipped {'; '.join(file.skipped)}.", Notice, stacklevel=2)
@@ -74,6 +76,7 @@ def open_table(
     decimal: str | None = None,
     dates: str | None = None,
     empty: Any = None,
+    keep_rows: bool = False,
     of_the_fit: Reading | None = None,
     names: Sequence[str] = (),
 ) -> TableFile:
@@ -83,7 +86,7 @@ def open_table(
     check_count("header", 1 if header is None else header)
     marks = () if empty is None else tuple(map(as_text, empty if is_list_like(empty) else [empty]))
     path, fit = Path(path).expanduser(), of_the_fit or Reading()
-    hints = Hints(header, names, marks + fit.empty)
+    hints = Hints(header, names, marks + fit.empty, keep_rows or fit.keep_rows)
     attrs: dict[str, Any] = {}
     skipped: list[str] = []
     try:
@@ -97,7 +100,6 @@ def open_table(
             source, encoding, attrs = f"sheet {quoted(sheet)}", None, {"decimal": mark}
             if errors:
                 source += f"; {errors:,} error cell(s) count as empty"
-            refuse_totals(frame)
         else:
             is_named = bool(encoding)
             text, encoding = decoded(_content(path), encoding, fit.encoding)
@@ -107,8 +109,9 @@ def open_table(
             guess = "" if is_named or is_unicode(encoding) else " (a guess; see --encoding)"
             source, sheet = f"{encoding} text{guess}, separated by {shown}", None
             attrs = {"separator": separator}
+        if source != "Parquet" and not hints.keep_rows:
             refuse_totals(frame)
-        reading = Reading(sheet, encoding, decimal, dates, marks)
+        reading = Reading(sheet, encoding, decimal, dates, marks, hints.keep_rows)
         source += "".join(f"; skipped {rows}" for rows in skipped)
         frame.attrs = attrs | {"source": source, "reading": asdict(reading)}
         cells = settled(frame, reading)

@@ -1,5 +1,7 @@
 """Settle what a file leaves open in the cells themselves, so that no later step can forget it."""
 
+import re
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -9,22 +11,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mixmedoids.errors import InputError, quoted
-from mixmedoids.table.cells import Texts, matches, plain
+from mixmedoids.table.cells import Texts, matches, plain, tidy
 from mixmedoids.table.columns import DATE_ORDERS, DECIMAL_MARKS, Reading
 from mixmedoids.table.dates import looks_like_dates, read_dates, year_first
+from mixmedoids.table.labels import TICKS
 from mixmedoids.table.numbers import AmbiguousDecimalError, parse_numbers, read_numbers
 
 # One mark before three digits: thousands, or decimals.
 _TWO_READINGS = r"^(\D*[1-9]\d{0,2})%s(\d{3})(\D*|\D+[23])$"
 
 
-def settled(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Respell the cells that have two readings, and empty the marked ones."""
+def settled(frame: pd.DataFrame, reading: Reading, unmarked: Collection[Any] = ()) -> pd.DataFrame:
+    """Respell the cells that have two readings, and empty the marked ones outside `unmarked`."""
     if not (reading.decimal or reading.dates or reading.empty):
         return frame
     columns = {}
     for name, cells in frame.items():
-        if reading.empty:
+        if reading.empty and name not in unmarked:
             cells = _without_texts(cells, reading.empty)
         if isinstance(plain(cells).dtype, pd.StringDtype):
             if reading.decimal:
@@ -32,11 +35,20 @@ def settled(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
             if reading.dates:
                 cells = _with_year_first(Texts.of(plain(cells)), reading.dates)
         columns[name] = cells
-    if len(values := _values_of(reading.empty)):
-        columns = _without_values(columns, values)
+    if len(values := _values_of(reading)):
+        emptied = _without_values(columns, values)
+        columns |= {name: cells for name, cells in emptied.items() if name not in unmarked}
     result = pd.concat(columns.values(), axis=1).set_axis(frame.columns, axis=1)
     result.attrs = frame.attrs
     return result
+
+
+def columns_with_marks(frame: pd.DataFrame, reading: Reading) -> set[Any]:
+    """Return the columns that hold an empty mark all the same, having been made after reading."""
+    if not reading.empty:
+        return set()
+    emptied = settled(frame, Reading(decimal=reading.decimal, empty=reading.empty))
+    return {name for name in frame if emptied[name].count() < frame[name].count()}
 
 
 def _without_texts(cells: pd.Series, marks: tuple[str, ...]) -> pd.Series:
@@ -46,10 +58,14 @@ def _without_texts(cells: pd.Series, marks: tuple[str, ...]) -> pd.Series:
     return _emptied(cells, cells.astype(str).str.strip().str.lower().isin(wanted).to_numpy())
 
 
-def _values_of(marks: tuple[str, ...]) -> np.ndarray:
-    texts = pa.array([mark.strip().replace("−", "-") for mark in marks], pa.string())
-    by_point, by_comma = parse_numbers(texts, "."), parse_numbers(texts, ",")
-    values = np.where(np.isnan(by_point), by_comma, by_point)
+def _values_of(reading: Reading) -> np.ndarray:
+    """A mark with leading zeros is a code, and matches as text alone."""
+    marks = [mark.strip().replace("−", "-") for mark in reading.empty]
+    texts = pa.array([mark for mark in marks if not re.match(r"0\d", mark)], pa.string())
+    first, second = (
+        parse_numbers(texts, mark) for mark in (",." if reading.decimal == "comma" else ".,")
+    )
+    values = np.where(np.isnan(first), second, first)
     return values[~np.isnan(values)]
 
 
@@ -59,7 +75,8 @@ def _without_values(columns: dict[Any, pd.Series], values: np.ndarray) -> dict[A
     for name, cells in columns.items():
         typed = plain(cells)
         if typed.dtype.kind in "iuf":
-            numbers[name] = typed.to_numpy(np.float64, na_value=np.nan)
+            is_single = typed.dtype.kind == "f" and typed.dtype.itemsize == 4
+            numbers[name] = typed.to_numpy(np.float32 if is_single else float, na_value=np.nan)
             continue
         with suppress(InputError):  # typing will say what is wrong, if the column is used
             texts, mark = Texts.of(typed), None
@@ -75,13 +92,23 @@ def _without_values(columns: dict[Any, pd.Series], values: np.ndarray) -> dict[A
         for name, texts in open_texts.items():
             with suppress(InputError):
                 numbers[name] = texts.by_row(read_numbers(texts, likely).values, np.nan)
-    return columns | {
-        name: _emptied(columns[name], np.isin(found, values)) for name, found in numbers.items()
+    return {
+        name: _emptied(columns[name], np.isin(found, values.astype(found.dtype)))
+        for name, found in numbers.items()
     }
 
 
 def _emptied(cells: pd.Series, marked: np.ndarray) -> pd.Series:
-    return cells.mask(marked) if marked.any() else cells
+    if not marked.any():
+        return cells
+    if (
+        isinstance(cells.dtype, pd.StringDtype)
+        and len(others := cells[~marked].dropna().unique()) < 10
+    ):
+        words = set(map(tidy, others)) - {""}
+        if words <= {*TICKS, "yes", "y", tidy(str(cells.name))}:  # where a blank means no
+            return cells.mask(marked, "#N/A")
+    return cells.mask(marked)
 
 
 def _with_one_value(texts: Texts, decimal: str) -> pd.Series:

@@ -1,4 +1,4 @@
-"""A last row of totals. It fits the pattern of the table, and so may be data after all."""
+"""A row of totals at either end. It fits the pattern of the table, and so may be data after all."""
 
 import re
 
@@ -13,23 +13,28 @@ _MEAN = re.compile(r"(?i)\s*(average|mean)\W*")
 
 
 def refuse_totals(frame: pd.DataFrame) -> None:
+    for end, rows in (("last", frame), ("first", frame.iloc[::-1])):
+        if len(frame) > 2 and _ends_in_totals(rows, by_word_alone=end == "last"):
+            raise InputError(
+                f"The {end} row, row {rows.index[-1]}, holds totals "
+                f"({quoted(', '.join(rows.iloc[-1]))}) and would form a cluster of its own. Delete "
+                "it or, if it is data, pass --keep-rows."
+            )
+
+
+def _ends_in_totals(frame: pd.DataFrame, by_word_alone: bool) -> bool:
     last = frame.iloc[-1]
-    if len(frame) < 3:
-        return
     words = {
         name: cell for name, cell in last.items() if _TOTAL.fullmatch(cell) or _MEAN.fullmatch(cell)
     }
     lone = [cell for name, cell in words.items() if (frame[name] == cell).sum() == 1]
-    is_total = any(map(_TOTAL.fullmatch, lone))
-    if not is_total and 5 < len(frame) < 100_000:
-        amounts = [name for name, cell in last.items() if number_of(cell.strip()) is not None]
-        is_total = bool(amounts) and all(_sums_up(frame[name], bool(lone)) for name in amounts)
-    if is_total:
-        raise InputError(
-            f"The last row, row {frame.index[-1]}, holds totals "
-            f"({quoted(', '.join(last))}) and would form a cluster of its own. Delete it or, if "
-            "it is data, move it up."
-        )
+    is_named_total = any(map(_TOTAL.fullmatch, lone))
+    if is_named_total and by_word_alone:
+        return True
+    amounts = [name for name, cell in last.items() if number_of(cell.strip()) is not None]
+    if not (amounts and 5 < len(frame) < 100_000):
+        return False
+    return all(_sums_up(frame[name], bool(lone) and not is_named_total) for name in amounts)
 
 
 def _sums_up(cells: pd.Series, as_mean: bool) -> bool:

@@ -54,7 +54,7 @@ def read_workbook(
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     frame = pd.DataFrame(rows[header.end :], columns=header.names, dtype=str)
-    frame, below = layout.data_rows(frame, hints.empty)
+    frame, below = layout.data_rows(frame, hints)
     return Sheet(frame, tables[0].name, errors, header.skipped + below)
 
 
