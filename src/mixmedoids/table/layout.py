@@ -92,11 +92,12 @@ def _merit(row: Row) -> float:
     """Count the different names: a single word more than a phrase, and a unit or number less."""
     cells = [cell.strip().lower() for cell in row[:MOST_COLUMNS]]
     names = set(cells) - {""}
-    if "" in cells and len(names) < len(cells) - cells.count(""):
-        return 0.0  # a survey's second row, such as ",Response,Response"
+    repeated = [name for name in names if cells.count(name) > 1]
+    if repeated and ("" in cells or all(map(str.isdigit, repeated))):
+        return 0.0  # a second row, such as ",Response,Response" or "Town,2023,2024,2023,2024"
     plain = {name for name in names if name[0].isalpha() and not _UNIT.fullmatch(name)}
     merit = (len(names) + len(plain) + sum(" " not in name for name in plain)) / 2
-    return merit if cells[0] else merit - 1.5  # second rows leave the first column blank
+    return merit if cells[0] else merit / 2  # second rows leave the first column blank
 
 
 def _names(header: Row, under: Sequence[Row]) -> list[str]:
