@@ -118,7 +118,7 @@ def _copy(paths: Iterable[Path], target: OutputFolder, earlier: Iterable[str] = 
 def restore_missing(output: Path, stamps: Mapping[str, str]) -> None:
     """Bring back current tables and figures that were deleted or moved."""
     for stage, stamp in stamps.items():
-        paths = Path(stamp).iterdir() if Path(stamp).is_dir() else ()
+        paths = Path(stamp).glob("[!.]*")
         if missing := [path for path in paths if not (output / stage / path.name).exists()]:
             _copy(missing, _folder(output / stage))
 

@@ -125,18 +125,24 @@ def data_rows(frame: pd.DataFrame, hints: Hints) -> tuple[pd.DataFrame, list[str
         return frame[names].iloc[rows], []
     repeats = _repeats_of_header(frame[names])
     skipped = [f"{len(repeats)} repeat(s) of the header"] if len(repeats) else []
+    breaks = np.flatnonzero(np.diff(rows) > 1) + 1 - len(repeats)
     rows = np.delete(rows, rows.searchsorted(repeats))
-    ends = frame.iloc[np.union1d(rows[:HEAD_ROWS], rows[-HEAD_ROWS:]), :MOST_COLUMNS]
-    body = Body(sample := ends.to_numpy().tolist(), hints.empty)
+    ends = [part for part in (rows[:HEAD_ROWS], rows[HEAD_ROWS:][-HEAD_ROWS:]) if len(part)]
+    sample = [row for part in ends for row in _cells_at(frame.iloc[:, :MOST_COLUMNS], part)]
+    body = Body(sample, hints.empty)
     last = sample[: len(sample) // 2 : -1]  # from the end backwards
-    breaks = np.flatnonzero(np.diff(np.union1d(rows, repeats)) > 1) + 1 - len(repeats)
     parted = len(rows) - breaks[0] if len(breaks) else 0  # the rows after the first empty one
     if parted > len(last) or not all(body.is_note(row, True) for row in last[:parted]):
         parted = 0
     notes = list(takewhile(lambda row: body.is_note(row, False), last[parted:]))
     end = len(rows) - parted - len(notes)
-    skipped += _skipped("below the table", frame.iloc[rows[end:]].to_numpy().tolist())
+    skipped += _skipped("below the table", _cells_at(frame, rows[end:]) if end < len(rows) else [])
     return frame[names] if end == len(frame) else frame[names].iloc[rows[:end]], skipped
+
+
+def _cells_at(frame: pd.DataFrame, rows: np.ndarray) -> list[Row]:
+    """Slice first: taking rows from a long table joins all its pieces."""
+    return frame.iloc[rows[0] : rows[-1] + 1].iloc[rows - rows[0]].to_numpy().tolist()
 
 
 def _repeats_of_header(frame: pd.DataFrame) -> np.ndarray:

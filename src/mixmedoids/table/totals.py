@@ -8,12 +8,13 @@ import pandas as pd
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.table.pattern import number_of
 
+MOST_ROWS = 100_000  # that are added up
 _TOTAL = re.compile(r"(?i)\s*((grand |sub)?totals?|sum|summe|gesamt)\W*")
 _MEAN = re.compile(r"(?i)\s*(average|mean)\W*")
 
 
 def refuse_totals(frame: pd.DataFrame) -> None:
-    for end, rows in (("last", frame), ("first", frame.iloc[::-1])):
+    for end, rows in (("last", frame), ("first", frame.iloc[:MOST_ROWS][::-1])):
         if len(frame) > 2 and _ends_in_totals(rows, by_word_alone=end == "last"):
             raise InputError(
                 f"The {end} row, row {rows.index[-1]}, holds totals "
@@ -32,7 +33,7 @@ def _ends_in_totals(frame: pd.DataFrame, by_word_alone: bool) -> bool:
     if is_named_total and by_word_alone:
         return True
     amounts = [name for name, cell in last.items() if number_of(cell.strip()) is not None]
-    if not (amounts and 5 < len(frame) < 100_000):
+    if not (amounts and 5 < len(frame) < MOST_ROWS):
         return False
     return all(_sums_up(frame[name], bool(lone) and not is_named_total) for name in amounts)
 
