@@ -109,7 +109,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                     )
                 matrix = checked_matrix(X)
                 found = cluster(matrix, k, self._method(len(matrix)), seed)
-                check_not_drowned(matrix.assign(found.medoids)[1])
+                check_not_drowned(matrix, found.medoids)
                 model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
                 self.__dict__.pop("medoids_", None)
             else:

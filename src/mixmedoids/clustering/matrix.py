@@ -107,9 +107,14 @@ def rounding_of(values: np.ndarray) -> tuple[float, float]:
     return max(step, SYMMETRY_RTOL), min(step * max(1.0, small), LARGEST_ROUNDING * typical)
 
 
-def check_not_drowned(gaps: np.ndarray) -> None:
+def check_not_drowned(matrix: Matrix, medoids: np.ndarray) -> None:
     """Refuse a fit whose total is so large that the tie rule, not the distances, chose medoids."""
-    usual = float(np.quantile(gaps[gaps > 0], 0.1)) if gaps.any() else 0.0
+    gaps = matrix.values[medoids].min(axis=0)
+    positive = gaps[gaps > 0]
+    if not len(positive):
+        return
+    positive.partition(rank := len(positive) // 10)
+    usual = positive[rank]
     if TIE_RTOL * gaps.sum() > 10 * usual:
         raise InputError(
             f"Row {gaps.argmax()} is left {gaps.max():g} from the nearest medoid, which drowns "

@@ -17,6 +17,10 @@ WEIGHTS = {
 FITTING = {Fit.SAME_SHAPE, Fit.SEEN, Fit.FAR, Fit.MISSING}
 
 
+def text_of(row: Row) -> str:
+    return ", ".join(cell.strip() for cell in row if cell.strip())
+
+
 class Body:
     def __init__(self, rows: Sequence[Row], empty: Sequence[str]) -> None:
         """`empty` holds further marks of an empty cell."""

@@ -1,7 +1,5 @@
 """Where the table is in a sheet. Rows at its ends that are foreign to its pattern are no data."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -10,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from mixmedoids.errors import InputError, quoted
-from mixmedoids.table.body import MOST_COLUMNS, Body, Row
-from mixmedoids.table.pattern import Fit
+from mixmedoids.table.body import MOST_COLUMNS, Body, Row, text_of
+from mixmedoids.table.header import find_header, names_of
 
 HEAD_ROWS = 200
-_UNIT = re.compile(r"[(\[].*[)\]]|\W+|[kcm]?[gml]|sec|min|hours|days|years|eur|usd")
 
 
 class Hints(NamedTuple):
@@ -51,64 +48,10 @@ def header_of(rows: Sequence[Row], hints: Hints, first_number: int = 1) -> Heade
     else:
         sparse = [i for i in range(first) if 2 * max(filled[i], default=-1) >= width - 1]
         sparse = [i for i in sparse if len(filled[i]) > 1 or width == 2]
-        position = _find_header(rows, sparse, first, body, first_number)
+        position = find_header(rows, sparse, first, body, first_number)
     under = list(takewhile(body.is_foreign, [] if hints.keep_rows else rows[position + 1 : -1]))
     skipped = _skipped("above the header", rows[:position]) + _skipped("under the header", under)
-    return Header(_names(rows[position], under), position + 1 + len(under), skipped)
-
-
-def _find_header(
-    rows: Sequence[Row], sparse: list[int], first: int, body: Body, first_number: int
-) -> int:
-    """Return the row above the first record that serves best as names."""
-    later = range(first + 1, len(rows))
-    start = next((i for i in later if body.is_record(rows[i])), first + 1)
-    found = sparse if body.is_record(rows[first]) else [*sparse, first]
-    found += [i for i in later if i < start and body.is_foreign(rows[i], not _text(rows[i - 1]))]
-    if not (found := [i for i in found if _text(rows[i])]):
-        raise InputError(
-            f"The first row ({quoted(_text(rows[first]))}) holds values, not column names. Add a "
-            f"header row, or pass --header {first + first_number} if these are the names."
-        )
-    merits = {i: (_merit(rows[i]), i > 0 and not _text(rows[i - 1])) for i in found}
-    best, *rivals = (i for i in found if merits[i] == max(merits.values()))
-    if best + 1 < len(rows) and best + 1 not in found:
-        fits = body.fits(rows[best + 1])
-        if len(fits) > 1 and set(fits) <= {Fit.UNSEEN, Fit.LONG}:  # names, or else a rare record
-            rivals.append(best + 1)
-    if rivals := [i for i in rivals if rows[i] != rows[best]]:
-        one, other = (
-            f"row {i + first_number} ({quoted(_text(rows[i]))})" for i in (best, rivals[0])
-        )
-        raise InputError(
-            f"The header may be {one} or {other}. "
-            "Pass --header with the later one's number, "
-            "unless that row is data."
-        )
-    return best
-
-
-def _merit(row: Row) -> float:
-    """Count the different names: a single word more than a phrase, and a unit or number less."""
-    cells = [cell.strip().lower() for cell in row[:MOST_COLUMNS]]
-    names = set(cells) - {""}
-    repeated = [name for name in names if cells.count(name) > 1]
-    if repeated and ("" in cells or all(map(str.isdigit, repeated))):
-        return 0.0  # a second row, such as ",Response,Response" or "Town,2023,2024,2023,2024"
-    plain = {name for name in names if name[0].isalpha() and not _UNIT.fullmatch(name)}
-    merit = (len(names) + len(plain) + sum(" " not in name for name in plain)) / 2
-    return merit if cells[0] else merit / 2  # second rows leave the first column blank
-
-
-def _names(header: Row, under: Sequence[Row]) -> list[str]:
-    """A gap takes its name from the row below, as in a survey's grid of questions."""
-    names, below = [name.strip() for name in header], dict(enumerate(under[0] if under else ()))
-    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise InputError(f"Two columns are named {quoted(repeated[0])}. Rename one.")
-    for index in (index for index, name in enumerate(names) if not name):
-        other = below.get(index, "").strip()
-        names[index] = f"Unnamed: {index}" if other in names or _UNIT.fullmatch(other) else other
-    return names
+    return Header(names_of(rows[position], under), position + 1 + len(under), skipped)
 
 
 def data_rows(frame: pd.DataFrame, hints: Hints) -> tuple[pd.DataFrame, list[str]]:
@@ -156,10 +99,6 @@ def _repeats_of_header(frame: pd.DataFrame) -> np.ndarray:
     return repeats[:0]
 
 
-def _text(row: Row) -> str:
-    return ", ".join(cell.strip() for cell in row if cell.strip())
-
-
 def _skipped(where: str, rows: Sequence[Row]) -> list[str]:
-    texts = [text for text in map(_text, rows) if text]
+    texts = [text for text in map(text_of, rows) if text]
     return [f"{len(texts)} row(s) {where}: {quoted(' / '.join(texts))}"] if texts else []
