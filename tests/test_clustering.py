@@ -215,3 +215,9 @@ def test_a_marker_neither_widens_the_tolerance_nor_chooses_the_medoids():
     wrong[0, 3] += 0.5
     with pytest.raises(InputError, match="not symmetric"):
         checked_matrix(wrong)
+
+
+def test_rounding_between_identical_rows_is_not_taken_for_drowning():
+    for seed in range(5):
+        values = np.random.default_rng(seed).integers(1, 6, (300, 2))
+        assert KMedoids(3, "precomputed").fit(squareform(pdist(values, "cosine"))).inertia_ < 10

@@ -100,7 +100,7 @@ BODY = "".join(f"Name{'abcdefghijkl'[i]},{i * 7 % 10},{i % 5}.5,{'uv'[i % 2]}\n"
         "Zoe,absent,absent,u",
         "United States of America,90000,,",
         "Zoe,NA,NA,NA",
-        ",,1.5,w",
+        ",,,w",
         "#N/A,,,",
     ],
 )
@@ -128,7 +128,7 @@ def test_ticks_that_spell_their_column_are_data(read):
 
 def test_two_rows_that_serve_equally_as_names_are_refused(read):
     text = f"name,age,size,kind\ntext,integer,float,label\n{BODY}"
-    with pytest.raises(InputError, match=r"row 1 .* or row 2 .* --header"):
+    with pytest.raises(InputError, match=r"row 1 .* or row 2 .* --header 1 .* --header 2"):
         read(text)
     assert read(text, header=1).shape == read(text, header=2).shape == (12, 4)
 
@@ -192,3 +192,8 @@ def test_all_rows_can_be_kept(read):
 def test_totals_are_refused_at_the_top_too(read):
     with pytest.raises(InputError, match="first row, row 1, holds totals"):
         read("town,x\nTotal,28\n" + "".join(f"t{i},{i}\n" for i in range(1, 8)))
+
+
+def test_an_empty_row_is_no_header(read):
+    with pytest.raises(InputError, match="Row 2 is empty"):
+        read(f"Title\n\nname,a,b,c\n{BODY}", header=2)

@@ -87,14 +87,14 @@ def test_batches_that_saw_different_contents_are_not_joined(tmp_path):
     (path := tmp_path / "mine.py").touch()
     batches = [str(tmp_path / "batches" / f"{name}.csv") for name in "abc"]
     for batch, content in zip(batches, ("1", "1", "2"), strict=True):
-        save_reads(Reads({str(path): content}, {}, {}), batch)
+        save_reads(Reads({str(path): content}, {}, {}, []), batch)
     check_same_reads(batches[:2])
     with pytest.raises(InputError, match="edited during the run"):
         check_same_reads(batches)
 
 
 INDIRECT = """
-import json
+import json, time
 from pathlib import Path
 import joblib, pyarrow.parquet
 from mixmedoids import pairwise_distances
@@ -112,7 +112,7 @@ def by_a_composed_name(frame):
 
 def read_and_saved(frame):
     (path,) = Path(__file__).parent.rglob("settings.*")
-    path.write_text(json.dumps(settings := {"other": 0} | json.loads(path.read_text())))
+    path.write_text(json.dumps(settings := json.loads(path.read_text()) | {"at": time.time()}))
     return settings["factor"] * pairwise_distances(frame)
 """
 
@@ -121,13 +121,16 @@ def test_reads_that_python_does_not_see(tmp_path):
     (tmp_path / "mine.py").write_text(INDIRECT)
     (tmp_path / "data").mkdir()
     names = ["mine:in_a_worker", "mine:by_a_composed_name", "mine:read_and_saved"]
-    study = write_study(tmp_path, STUDY | {"distances": ["gower", *names]})
+    study = write_study(
+        tmp_path, STUDY | {"distances": ["gower", *names], "replications": 2, "batch_size": 1}
+    )
     for factor in (2, 30):
         (tmp_path / "helper.py").write_text(f"FACTOR = {factor}")
         (tmp_path / "settings.json").write_text(f'{{"factor": {factor}}}')
         pd.DataFrame({"x": [factor]}).to_parquet(tmp_path / "data/x30.parquet")
-        snakemake(tmp_path, "--configfile", study, cores=1)
-        ours, *theirs = pd.read_csv(tmp_path / "results/run/fits.csv")["total_distance"]
+        with (tmp_path / "said.txt").open("w") as said:
+            snakemake(tmp_path, "--configfile", study, cores=1)
+            said.write("later")
+        ours, *theirs = pd.read_csv(tmp_path / "results/run/fits.csv")["total_distance"][:4]
         assert theirs == pytest.approx([factor * ours] * 3)
-    snakemake(tmp_path, "--configfile", study)  # the worker may have run before the file was saved
     assert "Nothing to be done" in snakemake(tmp_path, "--configfile", study)

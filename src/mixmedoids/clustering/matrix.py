@@ -16,6 +16,7 @@ SYMMETRY_RTOL = 1e-7
 # Rounding, in steps of the matrix's own precision. It is never taken for more than a small share
 # of the typical distance.
 ROUNDING_STEPS, LARGEST_ROUNDING = 16, 0.01
+NOISE = 1e-6  # identical rows may lie this far apart, as under a cosine in float32
 LARGEST_DISTANCE = 1e150  # squares and sums of anything smaller stay finite
 
 
@@ -109,10 +110,10 @@ def rounding_of(values: np.ndarray) -> tuple[float, float]:
 
 def check_not_drowned(matrix: Matrix, medoids: np.ndarray) -> None:
     """Refuse a fit whose total is so large that the tie rule, not the distances, chose medoids."""
-    gaps = matrix.values[medoids].min(axis=0)
-    positive = gaps[gaps > 0]
-    if not len(positive):
-        return
+    to_medoids = matrix.values[medoids]
+    gaps = to_medoids.min(axis=0)
+    if gaps.max() < to_medoids.max() or not len(positive := gaps[gaps > NOISE]):
+        return  # no row is left at the largest distance, as a marker would be
     positive.partition(rank := len(positive) // 10)
     usual = positive[rank]
     if TIE_RTOL * gaps.sum() > 10 * usual:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from mixmedoids.output import write_csv
-from mixmedoids.study.reads import check_same_reads
+from mixmedoids.study.reads import accept_rewritten, check_same_reads
 
 NAMES = ("experiment", "data", "distance", "method", "outcome")
 COUNTS = ("replication", "subset", "seed", "n", "k", "iterations")
@@ -18,6 +18,7 @@ COUNTS = ("replication", "subset", "seed", "n", "k", "iterations")
 def collect(batches: Sequence[str], outline: list[dict[str, Any]], folder: Path) -> None:
     """Rows follow the config's order, whatever the batches. Only Parquet gets the timings."""
     check_same_reads(batches)
+    accept_rewritten(batches)
     scores = list(dict.fromkeys(score for item in outline for score in item["scores"]))
     types = dict.fromkeys(NAMES, pa.string()) | dict.fromkeys(COUNTS, pa.int64())
     types |= dict.fromkeys(["total_distance", "seconds", *scores], pa.float64())

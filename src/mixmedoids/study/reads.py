@@ -27,6 +27,7 @@ class Reads(NamedTuple):
     contents: dict[str, str]  # by path: a file's checksum, or that of a folder's names
     origins: dict[str, str]  # by top-level module: the file that importing it finds
     guessed: dict[str, str]  # like `contents`, for files that the job may have read or rewritten
+    rewritten: list[str]  # those of them that it read, and then wrote
 
 
 def from_here(path: str | Path) -> str:
@@ -77,7 +78,7 @@ class Versions:
         """A job on a cluster builds the study again, and must follow the main process."""
         self._plan = Path(output, "state", "versions.json")
         self._search_path, self._is_main = [*folders, *sys.path], is_main
-        self._now = Reads({}, {}, {})
+        self._now = Reads({}, {}, {}, [])
         self._chosen: dict[str, int] = {}
         if not is_main and self._plan.is_file():
             self._chosen = json.loads(self._plan.read_text())
@@ -106,6 +107,15 @@ class Versions:
         return (
             contents.items() <= now.contents.items() and then.origins.items() <= now.origins.items()
         )
+
+
+def accept_rewritten(batches: Sequence[str]) -> None:
+    """Jobs that each rewrite a file must not outdate one another: note how the run left it."""
+    records = {batch: _load(record_of(batch)) for batch in batches if record_of(batch).is_file()}
+    now = {name: content_of(name) for reads in records.values() for name in reads.rewritten}
+    for batch, reads in records.items():
+        if changes := {name: now[name] for name in now.keys() & reads.guessed.keys()}:
+            save_reads(reads._replace(guessed=reads.guessed | changes), batch)
 
 
 def check_same_reads(batches: Iterable[str]) -> None:

@@ -77,7 +77,8 @@ def check_output(output: str, stamps: Mapping[str, str]) -> None:
     if _is_unrecorded(Path(output)):
         return
     for stage, stamp in stamps.items():
-        if not Path(stamp).exists():
+        files = [stamp, *(f"{output}/{name}" for name in STAGES[stage].files)]
+        if not all(Path(path).exists() for path in files):
             for folder, names in _places(Path(output), stage):
                 folder.check(names)
 

@@ -189,7 +189,9 @@ class _Watcher:
         modules = {name.partition(".")[0] for name in self.imported} - sys.stdlib_module_names
         origins = {name: origin_of(name, self.search_path) for name in modules}
         guessed = self.rewritten | (set(self._unheard()) - self.no_inputs - self.contents.keys())
-        return Reads(contents, origins, {name: content_of(name) for name in guessed})
+        return Reads(
+            contents, origins, {name: content_of(name) for name in guessed}, sorted(self.rewritten)
+        )
 
     def _unheard(self) -> Iterator[str]:
         """Yield the files beside the config that may have been read without an event.
@@ -199,9 +201,13 @@ class _Watcher:
         """
         had_workers = bool(psutil.Process().children())
         had_workers |= _children_seconds() > self.children_seconds + WORKER_SECONDS
+        logs = _files_being_written() if had_workers else set()
         for path in islice(self._files_nearby(), MOST_NEARBY):
             suffix = path.suffix.lower()
-            if suffix in COMPILED_FORMATS or (had_workers and suffix not in NO_DATA_FORMATS):
+            may_be_read = suffix in COMPILED_FORMATS or (
+                had_workers and suffix not in NO_DATA_FORMATS
+            )
+            if may_be_read and path.resolve() not in logs:
                 yield from_here(path)
 
     def _files_nearby(self) -> Iterator[Path]:
@@ -218,6 +224,20 @@ class _Watcher:
         """Other studies' results and virtual environments do not."""
         is_other = any((folder / name).exists() for name in (LOCK, "pyvenv.cfg"))
         return not (is_other or self._is_ours(Path(from_here(folder))))
+
+
+def _files_being_written() -> set[Path]:
+    """Such as the file that the run's own output is sent to."""
+    files = (
+        item
+        for process in psutil.process_iter(["open_files"])
+        for item in process.info["open_files"] or ()
+    )
+    return {
+        Path(item.path)
+        for item in files
+        if item.fd in (1, 2) or getattr(item, "mode", "r") in ("w", "a")
+    }
 
 
 def _children_seconds() -> float:

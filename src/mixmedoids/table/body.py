@@ -73,8 +73,12 @@ class Body:
             return False
         odd = {cell for cell, fit in zip(cells, fits, strict=True) if fit == Fit.ODD}
         new = [cell for cell, fit in zip(cells, fits, strict=True) if fit in (Fit.UNSEEN, Fit.LONG)]
-        lacks_key = fits[0] == Fit.GAP and self.columns[0].shape != WORDS
-        is_sparse = 2 * fits.count(Fit.GAP) >= len(fits)
+        # A survey's second row leaves the key blank; a note stands alone in the first column.
+        lacks_key = (
+            fits[0] == Fit.GAP and self.columns[0].shape != WORDS and sum(map(bool, cells)) > 1
+        )
+        is_alone = fits[0] == Fit.LONG or (fits[0] == Fit.UNSEEN and len(fits) > 2)
+        is_sparse = is_alone and 2 * fits.count(Fit.GAP) >= len(fits)
         # New labels alone may be a rare record, unless one word stands in many columns.
         signs = len(odd) + is_parted + bool(new and (odd or lacks_key or is_sparse))
         if len(new) > 2 and len(set(new)) == 1:

@@ -12,7 +12,12 @@ _UNIT = re.compile(r"[(\[].*[)\]]|\W+|[kcm]?[gml]|sec|min|hours|days|years|eur|u
 
 
 def find_header(
-    rows: Sequence[Row], sparse: list[int], first: int, body: Body, first_number: int
+    rows: Sequence[Row],
+    sparse: list[int],
+    first: int,
+    body: Body,
+    first_number: int,
+    keep_rows: bool,
 ) -> int:
     """Return the row above the first record that serves best as names."""
     later = range(first + 1, len(rows))
@@ -26,7 +31,7 @@ def find_header(
         )
     merits = {i: (_merit(rows[i]), i > 0 and not text_of(rows[i - 1])) for i in found}
     best, *rivals = (i for i in found if merits[i] == max(merits.values()))
-    if best + 1 < len(rows) and best + 1 not in found:
+    if best + 1 < len(rows) and best + 1 not in found and not keep_rows:
         fits = body.fits(rows[best + 1])
         if len(fits) > 1 and set(fits) <= {Fit.UNSEEN, Fit.LONG}:  # names, or else a rare record
             rivals.append(best + 1)
@@ -34,10 +39,10 @@ def find_header(
         one, other = (
             f"row {i + first_number} ({quoted(text_of(rows[i]))})" for i in (best, rivals[0])
         )
+        upper, lower = best + first_number, rivals[0] + first_number
         raise InputError(
-            f"The header may be {one} or {other}. "
-            "Pass --header with the later one's number, "
-            "unless that row is data."
+            f"The header may be {one} or {other}. Pass --header {upper} if row {lower} is data, "
+            f"or else --header {lower}."
         )
     return best
 

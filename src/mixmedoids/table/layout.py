@@ -43,12 +43,14 @@ def header_of(rows: Sequence[Row], hints: Hints, first_number: int = 1) -> Heade
     if hints.header is not None:
         if not 0 <= (position := hints.header - first_number) < len(rows):
             raise InputError("There is no such row among the first ones. Correct --header.")
+        if not filled[position]:
+            raise InputError(f"Row {hints.header} is empty, and so no header. Correct --header.")
     elif 2 * max(known) > len(expected) > 0:
         position = known.index(max(known))
     else:
         sparse = [i for i in range(first) if 2 * max(filled[i], default=-1) >= width - 1]
         sparse = [i for i in sparse if len(filled[i]) > 1 or width == 2]
-        position = find_header(rows, sparse, first, body, first_number)
+        position = find_header(rows, sparse, first, body, first_number, hints.keep_rows)
     under = list(takewhile(body.is_foreign, [] if hints.keep_rows else rows[position + 1 : -1]))
     skipped = _skipped("above the header", rows[:position]) + _skipped("under the header", under)
     return Header(names_of(rows[position], under), position + 1 + len(under), skipped)
