@@ -97,6 +97,7 @@ BODY = "".join(f"Name{'abcdefghijkl'[i]},{i * 7 % 10},{i % 5}.5,{'uv'[i % 2]}\n"
         "Zoe,unknown,,",
         "TEST,n/a,n/a,west",
         "Al Jr.,,,",
+        "Zoe,absent,absent,",
         "Zoe,absent,absent,u",
         "United States of America,90000,,",
         "Zoe,NA,NA,NA",

@@ -16,7 +16,7 @@ from sklearn.base import (
 )
 from sklearn.utils.validation import check_is_fitted
 
-from mixmedoids.clustering.matrix import check_not_drowned, checked_matrix
+from mixmedoids.clustering.matrix import checked_matrix
 from mixmedoids.clustering.methods import (
     GivenStart,
     Method,
@@ -24,6 +24,7 @@ from mixmedoids.clustering.methods import (
     cluster,
     resolve_method,
 )
+from mixmedoids.clustering.rounding import check_not_drowned
 from mixmedoids.distances.gdf import Gdf
 from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.distances.pairwise import warn_of_identifiers
@@ -109,7 +110,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                     )
                 matrix = checked_matrix(X)
                 found = cluster(matrix, k, self._method(len(matrix)), seed)
-                check_not_drowned(matrix, found.medoids)
+                check_not_drowned(matrix.values, found.medoids)
                 model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
                 self.__dict__.pop("medoids_", None)
             else:

@@ -26,7 +26,7 @@ from mixmedoids.report.sheets import shown
 from mixmedoids.table.cells import tidy
 from mixmedoids.table.columns import Column, Reading
 from mixmedoids.table.encoding import find_column
-from mixmedoids.table.reading import OPTIONS, TableFile, open_table
+from mixmedoids.table.reading import TableFile, open_table
 
 LABELS, MEDOIDS, MODEL, REPORT = FILES = "labels.csv", "medoids.csv", "model.json", "report.html"
 RECORD = ".mixmedoids.sha256"
@@ -132,8 +132,7 @@ def _opened(
 
     with limited_threads(threads_for(arguments.threads, "--threads")):
         progress(f"reading {path}")
-        options = {name: getattr(arguments, name) for name in OPTIONS}
-        file = open_table(path, **options, of_the_fit=of_the_fit, names=names)
+        file = open_table(path, vars(arguments), of_the_fit, names)
         print(f"{path}: {len(file.cells):,} rows; {file.cells.attrs['source']}.")
         try:
             yield file, progress

@@ -13,7 +13,7 @@ from mixmedoids.table.columns import MISSING, Table
 from mixmedoids.table.encoding import find_column
 from mixmedoids.table.inference import infer_table
 from mixmedoids.table.labels import are_answers, as_answers, tidy_labels
-from mixmedoids.table.reading import OPTIONS, open_table
+from mixmedoids.table.reading import open_table
 
 NO_CLASS = ("?", "na", "n/a", "nan", "null", *ERROR_WORDS)
 
@@ -25,7 +25,7 @@ class Labelled(NamedTuple):
 
 
 def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
-    file = open_table(path, **{name: entry[name] for name in OPTIONS if name in entry})
+    file = open_table(path, entry)
     frame = file.cells
     names = list(frame.columns)
     types = _column_types(entry.get("shipped_types", {}), names)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mixmedoids.clustering.matrix import check_distances, float_matrix, nearest_medoids, rounding_of
+from mixmedoids.clustering.matrix import check_distances, float_matrix, nearest_medoids
+from mixmedoids.clustering.rounding import rounding_of
 from mixmedoids.clustering.sampled import label_rows
 from mixmedoids.distances.kernel import Points
 from mixmedoids.distances.metrics import Distance

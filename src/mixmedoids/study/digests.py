@@ -14,7 +14,7 @@ _FITTING = (
     "compiled.py", "machine.py", "scores.py", "table", "distances", "clustering",
     "datasets/preparation.py", "datasets/generator.py", "datasets/separation.py",
     "study/fitting.py", "study/entries.py", "study/plugins.py",
-    "study/watching.py", "study/reads.py",
+    "study/watching.py", "study/reads.py", "study/surroundings.py",
 )  # fmt: skip
 # What each stage of the workflow runs: files and folders of the package, and libraries.
 STAGES = {

@@ -23,5 +23,5 @@ def fetch(spec: dict[str, Any], path: str) -> None:
 
                 check_against_snapshot(spec["base"], spec["api"])
             shutil.copyfile(snapshot(spec["base"]), partial)
-            types = CATALOGUE[spec["base"]].get("types", {})
+            types = {}  # a shipped set's are in its spec
         partial_types.write_text(json.dumps(types))

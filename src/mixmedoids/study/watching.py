@@ -8,12 +8,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.util import source_from_cache
-from itertools import islice
 from pathlib import Path
 from types import CodeType
 from typing import Any
-
-import psutil
 
 from mixmedoids.bundle import PACKAGE
 from mixmedoids.study.digests import STAGES
@@ -26,25 +23,10 @@ from mixmedoids.study.reads import (
     origin_of,
     save_reads,
 )
-from mixmedoids.study.results import LOCK
+from mixmedoids.study.surroundings import Surroundings
 
 WRITING = os.O_WRONLY | os.O_TRUNC | os.O_CREAT | os.O_APPEND
 LONGEST_NAME = 255
-MOST_NEARBY = 5000
-WORKER_SECONDS = 0.02  # libraries ask the system quick questions through small programs
-COMPILED_FORMATS = (
-    ".parquet",
-    ".pq",
-    ".feather",
-    ".arrow",
-    ".h5",
-    ".hdf5",
-    ".nc",
-    ".duckdb",
-    ".onnx",
-)
-NO_DATA_FORMATS = (".yaml", ".yml", ".log", ".out", ".err")  # configs have their own digest
-OUR_FOLDERS = ("batches", "timed", "state", "logs", "tables", "figures", "outdated")
 _INSTALLED = sysconfig.get_path("purelib")
 _PYTHON = sysconfig.get_path("stdlib")
 # The versions of these libraries are in every batch's digest already.
@@ -71,8 +53,7 @@ def recording_reads(spec: dict[str, Any], batch: str, known: Sequence[str]) -> I
 
 class _Watcher:
     def __init__(self, folders: Sequence[str], known: Sequence[str], output: Path) -> None:
-        self.folders, self.output = folders, output
-        self.children_seconds = _children_seconds()
+        self.surroundings = Surroundings(folders, output)
         self.search_path, self.began = [*folders, *sys.path], time.time()
         self.contents: dict[str, str] = {}
         self.no_inputs = set(map(from_here, known))  # and all that the job writes
@@ -130,17 +111,12 @@ class _Watcher:
         caller = sys._getframe(2).f_globals.get("__name__", "")
         name = _input_name("." if path is None else path)
         # importlib lists every folder that it imports from.
-        if name and not caller.startswith("importlib") and not self._is_ours(Path(name)):
+        if (
+            name
+            and not caller.startswith("importlib")
+            and not self.surroundings.is_ours(Path(name))
+        ):
             self.read(name)
-
-    def _is_ours(self, folder: Path) -> bool:
-        """The run itself changes these folders."""
-        output = Path(from_here(self.output))
-        if not {".snakemake", "__pycache__"}.isdisjoint(folder.parts):
-            return True
-        if output == Path():
-            return bool(folder.parts) and folder.parts[0] in OUR_FOLDERS
-        return folder.is_relative_to(output)
 
     def started(self, words: Any) -> None:
         self.ran_a_program = True
@@ -188,61 +164,12 @@ class _Watcher:
                 contents[name] = content_of(name)
         modules = {name.partition(".")[0] for name in self.imported} - sys.stdlib_module_names
         origins = {name: origin_of(name, self.search_path) for name in modules}
-        guessed = self.rewritten | (set(self._unheard()) - self.no_inputs - self.contents.keys())
+        guessed = self.rewritten | (
+            set(self.surroundings.unheard_reads()) - self.no_inputs - self.contents.keys()
+        )
         return Reads(
             contents, origins, {name: content_of(name) for name in guessed}, sorted(self.rewritten)
         )
-
-    def _unheard(self) -> Iterator[str]:
-        """Yield the files beside the config that may have been read without an event.
-
-        Those are the ones in formats that compiled code reads or, if other processes did some of
-        the work, all.
-        """
-        had_workers = bool(psutil.Process().children())
-        had_workers |= _children_seconds() > self.children_seconds + WORKER_SECONDS
-        logs = _files_being_written() if had_workers else set()
-        for path in islice(self._files_nearby(), MOST_NEARBY):
-            suffix = path.suffix.lower()
-            may_be_read = suffix in COMPILED_FORMATS or (
-                had_workers and suffix not in NO_DATA_FORMATS
-            )
-            if may_be_read and path.resolve() not in logs:
-                yield from_here(path)
-
-    def _files_nearby(self) -> Iterator[Path]:
-        waiting = [Path(folder) for folder in self.folders]
-        for folder in waiting:
-            with suppress(OSError):
-                for path in sorted(folder.glob("[!.]*")):
-                    if path.is_file():
-                        yield path
-                    elif len(waiting) < MOST_NEARBY and self._may_hold_inputs(path):
-                        waiting.append(path)
-
-    def _may_hold_inputs(self, folder: Path) -> bool:
-        """Other studies' results and virtual environments do not."""
-        is_other = any((folder / name).exists() for name in (LOCK, "pyvenv.cfg"))
-        return not (is_other or self._is_ours(Path(from_here(folder))))
-
-
-def _files_being_written() -> set[Path]:
-    """Such as the file that the run's own output is sent to."""
-    files = (
-        item
-        for process in psutil.process_iter(["open_files"])
-        for item in process.info["open_files"] or ()
-    )
-    return {
-        Path(item.path)
-        for item in files
-        if item.fd in (1, 2) or getattr(item, "mode", "r") in ("w", "a")
-    }
-
-
-def _children_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def _input_name(path: Any) -> str:

@@ -2,8 +2,8 @@
 
 import csv
 import warnings
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +35,14 @@ class TableFile(NamedTuple):
     skipped: list[str]
 
 
+class _Found(NamedTuple):
+    frame: pd.DataFrame
+    attrs: dict[str, Any]
+    skipped: list[str]
+    sheet: str | None = None
+    encoding: str | None = None
+
+
 def read_table(
     path: str | PathLike[str],
     *,
@@ -52,16 +60,8 @@ def read_table(
     `decimal` ("point" or "comma") and `dates` ("day-first" or "month-first") respell the cells
     that could be read in two ways. With `keep_rows`, all rows under the header are data.
     """
-    file = open_table(
-        path,
-        sheet=sheet,
-        encoding=encoding,
-        header=header,
-        decimal=decimal,
-        dates=dates,
-        empty=empty,
-        keep_rows=keep_rows,
-    )
+    given = (sheet, encoding, header, decimal, dates, empty, keep_rows)
+    file = open_table(path, dict(zip(OPTIONS, given, strict=True)))
     if file.skipped:
         warnings.warn(f"{path}: skipped {'; '.join(file.skipped)}.", Notice, stacklevel=2)
     return file.cells.reset_index(drop=True)
@@ -69,59 +69,64 @@ def read_table(
 
 def open_table(
     path: str | PathLike[str],
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    header: int | None = None,
-    decimal: str | None = None,
-    dates: str | None = None,
-    empty: Any = None,
-    keep_rows: bool = False,
+    options: Mapping[str, Any],
     of_the_fit: Reading | None = None,
     names: Sequence[str] = (),
 ) -> TableFile:
-    """For new rows, `of_the_fit` and the model's column `names` settle what is left open."""
-    check_choice("decimal", decimal or "point", DECIMAL_MARKS)
-    check_choice("dates", dates or "day-first", DATE_ORDERS)
-    check_count("header", 1 if header is None else header)
-    marks = () if empty is None else tuple(map(as_text, empty if is_list_like(empty) else [empty]))
+    """`options` may hold those of `read_table`, beside other keys.
+
+    For new rows, `of_the_fit` and the model's column `names` settle what is left open.
+    """
     path, fit = Path(path).expanduser(), of_the_fit or Reading()
-    hints = Hints(header, names, marks + fit.empty, keep_rows or fit.keep_rows)
-    attrs: dict[str, Any] = {}
-    skipped: list[str] = []
+    asked, header = _checked(options), options.get("header")
+    hints = Hints(header, names, asked.empty + fit.empty, asked.keep_rows or fit.keep_rows)
     try:
         if path.suffix.lower() in (".parquet", ".pq"):
-            frame, source, sheet, encoding = _read_parquet(path), "Parquet", None, None
-        elif path.suffix.lower() in WORKBOOKS:
-            mark = decimal or fit.decimal or "point"
-            frame, sheet, errors, skipped = read_workbook(
-                path, sheet, fit.sheet, hints, DECIMAL_MARKS[mark]
-            )
-            source, encoding, attrs = f"sheet {quoted(sheet)}", None, {"decimal": mark}
-            if errors:
-                source += f"; {errors:,} error cell(s) count as empty"
+            found = _Found(_read_parquet(path), {"source": "Parquet"}, [])
         else:
-            is_named = bool(encoding)
-            text, encoding = decoded(_content(path), encoding, fit.encoding)
-            frame, separator, skipped = read_delimited(text, hints)
-            del text
-            shown = "tabs" if separator == "\t" else quoted(separator)
-            guess = "" if is_named or is_unicode(encoding) else " (a guess; see --encoding)"
-            source, sheet = f"{encoding} text{guess}, separated by {shown}", None
-            attrs = {"separator": separator}
-        if source != "Parquet" and not hints.keep_rows:
-            refuse_totals(frame)
-        reading = Reading(sheet, encoding, decimal, dates, marks, hints.keep_rows)
-        source += "".join(f"; skipped {rows}" for rows in skipped)
-        frame.attrs = attrs | {"source": source, "reading": asdict(reading)}
-        cells = settled(frame, reading)
+            read = _from_workbook if path.suffix.lower() in WORKBOOKS else _from_text
+            found = read(path, asked, fit, hints)
+            if not hints.keep_rows:
+                refuse_totals(found.frame)
+        reading = replace(
+            asked, sheet=found.sheet, encoding=found.encoding, keep_rows=hints.keep_rows
+        )
+        found.frame.attrs = found.attrs | {"reading": asdict(reading)}
+        found.frame.attrs["source"] += "".join(f"; skipped {rows}" for rows in found.skipped)
+        cells = settled(found.frame, reading)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Check the path.") from None
     except (InputError, csv.Error, pa.ArrowException) as error:
         raise InputError(f"{path}: {printable(str(error))}") from None
-    return TableFile(
-        frame, cells, "utf-8" if encoding in (None, "ascii") else str(encoding), skipped
-    )
+    encoding = found.encoding if found.encoding and found.encoding != "ascii" else "utf-8"
+    return TableFile(found.frame, cells, encoding, found.skipped)
+
+
+def _checked(options: Mapping[str, Any]) -> Reading:
+    sheet, encoding, header, decimal, dates, empty, keep_rows = map(options.get, OPTIONS)
+    check_choice("decimal", decimal or "point", DECIMAL_MARKS)
+    check_choice("dates", dates or "day-first", DATE_ORDERS)
+    check_count("header", 1 if header is None else header)
+    marks = () if empty is None else tuple(map(as_text, empty if is_list_like(empty) else [empty]))
+    return Reading(sheet, encoding, decimal, dates, marks, bool(keep_rows))
+
+
+def _from_workbook(path: Path, asked: Reading, fit: Reading, hints: Hints) -> _Found:
+    decimal = asked.decimal or fit.decimal or "point"
+    sheet = read_workbook(path, asked.sheet, fit.sheet, hints, DECIMAL_MARKS[decimal])
+    source = f"sheet {quoted(sheet.name)}"
+    if sheet.errors:
+        source += f"; {sheet.errors:,} error cell(s) count as empty"
+    return _Found(sheet.frame, {"source": source, "decimal": decimal}, sheet.skipped, sheet.name)
+
+
+def _from_text(path: Path, asked: Reading, fit: Reading, hints: Hints) -> _Found:
+    text, encoding = decoded(_content(path), asked.encoding, fit.encoding)
+    frame, separator, skipped = read_delimited(text, hints)
+    shown = "tabs" if separator == "\t" else quoted(separator)
+    guess = "" if asked.encoding or is_unicode(encoding) else " (a guess; see --encoding)"
+    source = f"{encoding} text{guess}, separated by {shown}"
+    return _Found(frame, {"source": source, "separator": separator}, skipped, encoding=encoding)
 
 
 def _content(path: Path) -> bytes:
