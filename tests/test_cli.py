@@ -153,7 +153,7 @@ def test_output_appears_whole_or_not_at_all(cli, tmp_path, monkeypatch, error):
     def fail(*arguments):
         raise error
 
-    monkeypatch.setattr("mixmedoids.report.exploration.Exploration.to_html", fail)
+    monkeypatch.setattr("mixmedoids.explore.exploration.Exploration.to_html", fail)
     assert cli(*CLUSTER, "-k", 5).status != 0
     assert cli(*CLUSTER, "--out", "other").status != 0
     assert contents(tmp_path) == before

@@ -9,7 +9,7 @@ from helpers import DATA, latent_table, partition, random_table
 from numpy.testing import assert_allclose, assert_array_equal
 
 from mixmedoids import InputError, KMedoids, explore, read_table
-from mixmedoids.analysis.lookalikes import Lookalikes, one_peaked
+from mixmedoids.explore.lookalikes import Lookalikes, one_peaked
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 PLANTED = DATA / "planted"

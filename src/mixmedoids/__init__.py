@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+import mixmedoids.explore
+
 __version__ = "0.3.0"
 
 # Loaded on first use, so that `import mixmedoids` and `--help` stay instant.
@@ -11,12 +13,15 @@ _HOMES = {
     "InputError": "errors",
     "KMedoids": "estimator",
     "Method": "clustering.methods",
-    "explore": "report.exploration",
+    "explore": "explore.exploration",
     "generate_clusters": "datasets.generator",
     "pairwise_distances": "distances.pairwise",
     "read_table": "table.reading",
 }
 __all__ = list(_HOMES)
+# `explore` is a folder and a function. Python binds the name to the folder once, at the import
+# above; without that binding, it means the function.
+del mixmedoids.explore, mixmedoids
 
 
 def __getattr__(name: str) -> Any:

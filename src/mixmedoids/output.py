@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 100_000
 
 
 @contextmanager
-def whole(path: str | Path) -> Iterator[Path]:
+def atomic_write(path: str | Path) -> Iterator[Path]:
     """Yield a file to fill; it takes the place of `path` on success."""
     path = Path(path).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from mixmedoids.errors import InputError
-from mixmedoids.output import whole
+from mixmedoids.output import atomic_write
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class OutputFolder:
                 self.path.rmdir()
 
     def _write(self, lines: list[str]) -> None:
-        with whole(self.record) as partial:
+        with atomic_write(self.record) as partial:
             partial.write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
 

@@ -15,13 +15,13 @@ from mixmedoids.cli.arguments import TYPE_OPTIONS
 from mixmedoids.clustering.methods import resolve_method
 from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.errors import InputError, printable, quoted
+from mixmedoids.explore.exploration import explore, for_reading
 from mixmedoids.machine import limited_threads, threads_for
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress
 from mixmedoids.model.prediction import TableModel
 from mixmedoids.model.storage import load_model
 from mixmedoids.output import write_csv
 from mixmedoids.ownership import OutputFolder
-from mixmedoids.report.exploration import explore, for_reading
 from mixmedoids.report.sheets import shown
 from mixmedoids.table.cells import tidy
 from mixmedoids.table.columns import Column, Reading

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import METRICS, Gdf, check_weights
 from mixmedoids.distances.kernel import Points, Terms
 from mixmedoids.distances.learned.distance import LearnedDistance
 from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.rows import marked_points
+from mixmedoids.distances.terms import fit_terms
 from mixmedoids.errors import InputError, check_choice, quoted
 from mixmedoids.table.columns import Table
 

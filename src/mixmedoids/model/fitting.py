@@ -11,13 +11,13 @@ from mixmedoids.clustering.centred import cluster_centred
 from mixmedoids.clustering.matrix import Matrix
 from mixmedoids.clustering.methods import METHODS, Clustering, GivenStart, Method, cluster
 from mixmedoids.clustering.sampled import cluster_sampled, label_rows
-from mixmedoids.distances.fitting import fit_terms
 from mixmedoids.distances.gdf import Gdf
 from mixmedoids.distances.kernel import Points
 from mixmedoids.distances.learned.distance import LearnedDistance
 from mixmedoids.distances.learned.learner import MOST_COMPONENTS, Learner
 from mixmedoids.distances.metrics import Distance, GdfDistance, Learned, Metric
 from mixmedoids.distances.pairwise import distance_matrix
+from mixmedoids.distances.terms import fit_terms
 from mixmedoids.errors import InputError, check_count
 from mixmedoids.machine import check_matrix_fits
 from mixmedoids.model.prediction import TableModel

@@ -15,7 +15,7 @@ from mixmedoids.model.prediction import MatrixModel, TableModel
 from mixmedoids.model.privacy import columns_to_store
 from mixmedoids.model.stored_columns import read_column, read_name, read_reading
 from mixmedoids.model.stored_distance import distance_content, read_distance, require
-from mixmedoids.output import whole
+from mixmedoids.output import atomic_write
 from mixmedoids.table.columns import LABELS, MISSING, QUANTITIES, Table
 
 # Each version only adds: 2 the learned distance, 3 `reading`, withheld levels and islands.
@@ -57,7 +57,7 @@ def save_model(saved: Saved, path: str | PathLike[str]) -> None:
         f" {json.dumps(key)}: {json.dumps(_plain(value), allow_nan=False)}"
         for key, value in content.items()
     ]
-    with whole(Path(path)) as partial:
+    with atomic_write(Path(path)) as partial:
         partial.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 

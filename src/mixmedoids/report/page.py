@@ -11,13 +11,14 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from mixmedoids import __version__
+from mixmedoids.bundle import PACKAGE
 
 LIBRARIES = ("snakemake", "numpy", "pandas", "scipy", "numba", "matplotlib")
 
 
 def render(template: str, **values: Any) -> str:
     pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(PACKAGE),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,7 +48,7 @@ def write_study_page(spec: dict[str, Any], tables: str, figures: str, path: Path
     writer.default_flow_style = None
     writer.dump(config, text := StringIO())
     page = render(
-        "study.html",
+        "report/templates/study.html",
         title=config.get("title", "A k-medoids study"),
         summary=summary,
         sections={

@@ -4,7 +4,7 @@ import sys
 
 from mixmedoids.datasets.catalogue import snapshot
 from mixmedoids.datasets.preparation import prepare
-from mixmedoids.distances.fitting import column_weights
+from mixmedoids.distances.terms import column_weights
 from mixmedoids.errors import InputError, printable, quoted
 from mixmedoids.machine import free_memory
 from mixmedoids.scores import SCORES

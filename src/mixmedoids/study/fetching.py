@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
-from mixmedoids.output import whole
+from mixmedoids.output import atomic_write
 
 
 def fetch(spec: dict[str, Any], path: str) -> None:
     """Write the table and, beside it, the column types that its source gives."""
-    with whole(path) as partial, whole(Path(path).with_suffix(".json")) as partial_types:
+    with (
+        atomic_write(path) as partial,
+        atomic_write(Path(path).with_suffix(".json")) as partial_types,
+    ):
         if "uci" in spec:
             from mixmedoids.datasets.uci import download_labelled
 

@@ -21,7 +21,7 @@ from mixmedoids.distances.metrics import fit_distance
 from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.machine import check_matrix_fits, limited_threads
-from mixmedoids.output import whole
+from mixmedoids.output import atomic_write
 from mixmedoids.scores import SCORES, contingency, silhouettes
 from mixmedoids.study.digests import files_digest, to_json
 from mixmedoids.study.entries import Spec, method_of, metric_of
@@ -48,7 +48,7 @@ def subset_size(n: int, subsets: Spec) -> int:
 def fit_batch(spec: Spec, data_file: list[str], path: str, threads: int) -> None:
     with (
         limited_threads(1 if spec["timed"] else threads),
-        whole(path) as partial_path,
+        atomic_write(path) as partial_path,
         partial_path.open("w", encoding="utf-8", newline="") as file,
         recording_reads(spec, path, data_file),
     ):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mixmedoids.errors import InputError
-from mixmedoids.output import whole
+from mixmedoids.output import atomic_write
 from mixmedoids.ownership import checksum
 from mixmedoids.study.digests import digest
 
@@ -63,7 +63,7 @@ def record_of(batch: str | Path) -> Path:
 
 
 def save_reads(reads: Reads, batch: str) -> None:
-    with whole(record_of(batch)) as partial:
+    with atomic_write(record_of(batch)) as partial:
         partial.write_text(json.dumps(reads._asdict()))
 
 
@@ -92,7 +92,7 @@ class Versions:
 
     def save(self) -> None:
         if self._chosen:
-            with whole(self._plan) as partial:
+            with atomic_write(self._plan) as partial:
                 partial.write_text(json.dumps(self._chosen))
 
     def _is_usable(self, batch: Path) -> bool:

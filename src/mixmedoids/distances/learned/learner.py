@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from mixmedoids.distances.fitting import column_weights
 from mixmedoids.distances.kernel import SQUARED, Terms
 from mixmedoids.distances.learned.distance import Embedding, LearnedDistance
 from mixmedoids.distances.learned.em import Fit
@@ -21,6 +20,7 @@ from mixmedoids.distances.learned.search import best_mixture, without_twins
 from mixmedoids.distances.learned.taming import fit_taming, tame, without_spikes
 from mixmedoids.distances.missing import mean_discrete_term
 from mixmedoids.distances.rows import content_order
+from mixmedoids.distances.terms import column_weights
 from mixmedoids.table.columns import Table
 
 LEARNING_ROWS = 10_000

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from mixmedoids.analysis.candidates import Candidate
-from mixmedoids.analysis.choice import Choice
-from mixmedoids.analysis.views import DRAWN_ROWS, classical_scaling, consensus, paired_maps
+from mixmedoids.explore.candidates import Candidate
+from mixmedoids.explore.choice import Choice
+from mixmedoids.explore.views import DRAWN_ROWS, classical_scaling, consensus, paired_maps
 from mixmedoids.report.plots import GREY, Picture, legend, look, panels, ring
 from mixmedoids.table.columns import Table
 

@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mixmedoids.analysis.evidence import Survey
-from mixmedoids.analysis.restating import Restatement, restatement
 from mixmedoids.clustering.matrix import Matrix, nearest_medoids
 from mixmedoids.clustering.methods import Clustering, Method, TooFewRowsError, cluster
 from mixmedoids.distances.kernel import Points
@@ -14,6 +12,8 @@ from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.learned.taming import tame
 from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.distances.rows import marked_points
+from mixmedoids.explore.evidence import Survey
+from mixmedoids.explore.restating import Restatement, restatement
 from mixmedoids.model.fitting import GdfProblem, TableFit
 from mixmedoids.scores import ari, contingency, silhouettes
 

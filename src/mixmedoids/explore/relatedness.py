@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mixmedoids.analysis.lookalikes import normal_scores
 from mixmedoids.distances.learned.sample import Sample
+from mixmedoids.explore.lookalikes import normal_scores
 
 SHUFFLES = 16
 LEAST_CORRELATION = 0.1

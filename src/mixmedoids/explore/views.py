@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixmedoids.analysis.candidates import Candidate
-from mixmedoids.analysis.choice import Choice
 from mixmedoids.distances.learned.axes import centred, shared_axes
 from mixmedoids.distances.learned.sample import Sample
 from mixmedoids.distances.pairwise import distance_matrix
+from mixmedoids.explore.candidates import Candidate
+from mixmedoids.explore.choice import Choice
 from mixmedoids.table.columns import Table
 
 DRAWN_ROWS = 600

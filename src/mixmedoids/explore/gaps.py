@@ -8,9 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
-from mixmedoids.analysis.evidence import Survey
 from mixmedoids.distances.learned.em import Fit, refine
 from mixmedoids.distances.learned.sample import Sample
+from mixmedoids.explore.evidence import Survey
 
 LEAST_SIDE = 0.02  # the share of the rows on either side of a gap
 WINDOW = 0.35  # over which a density is taken, as a share of the way from the border to the heart

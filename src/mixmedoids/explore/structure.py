@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from mixmedoids.analysis.evidence import Survey, gain
-from mixmedoids.analysis.gaps import clearest_valley
-from mixmedoids.analysis.lookalikes import Lookalikes
-from mixmedoids.analysis.relatedness import is_related
 from mixmedoids.distances.learned.sample import Sample
+from mixmedoids.explore.evidence import Survey, gain
+from mixmedoids.explore.gaps import clearest_valley
+from mixmedoids.explore.lookalikes import Lookalikes
+from mixmedoids.explore.relatedness import is_related
 
 Verdict = Literal["groups", "continuum", "none"]
 LOOKALIKES = 16

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mixmedoids.analysis.candidates import Candidate, gdf_candidate, learned_candidate
-from mixmedoids.analysis.evidence import Survey
-from mixmedoids.analysis.gaps import islands
-from mixmedoids.analysis.sampling import survey_of
-from mixmedoids.analysis.structure import Structure, judge_structure
 from mixmedoids.clustering.methods import Method, TooFewRowsError
 from mixmedoids.clustering.ties import first_least
 from mixmedoids.distances.learned.exact import one_blas_thread
 from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.metrics import LEARNED, Learned, Metric
 from mixmedoids.distances.rows import distinct_rows
+from mixmedoids.explore.candidates import Candidate, gdf_candidate, learned_candidate
+from mixmedoids.explore.evidence import Survey
+from mixmedoids.explore.gaps import islands
+from mixmedoids.explore.sampling import survey_of
+from mixmedoids.explore.structure import Structure, judge_structure
 from mixmedoids.model.fitting import GdfProblem, LearnedProblem, Progress
 from mixmedoids.scores import ari, contingency
 from mixmedoids.table.columns import Table

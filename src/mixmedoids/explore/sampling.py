@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixmedoids.analysis.evidence import Survey
 from mixmedoids.distances.learned.axes import dips, strongest_links
 from mixmedoids.distances.learned.exact import CELL_GRID, on_grid
 from mixmedoids.distances.learned.learner import Learner
 from mixmedoids.distances.learned.sample import Sample
 from mixmedoids.distances.rows import distinct_rows, row_hashes
+from mixmedoids.explore.evidence import Survey
 from mixmedoids.table.columns import Table
 
 SURVEY_ROWS = 2000

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixmedoids.analysis.evidence import Survey
 from mixmedoids.distances.learned.em import refine
 from mixmedoids.distances.learned.learner import explained
+from mixmedoids.explore.evidence import Survey
 
 ROWS = 500
 SUSPECTS = 5

@@ -1,7 +1,7 @@
 """What was found in a table, in sentences for the terminal and the page."""
 
-from mixmedoids.analysis.choice import Choice
 from mixmedoids.errors import quoted
+from mixmedoids.explore.choice import Choice
 
 HEADINGS = {
     "groups": "The table has separate groups",

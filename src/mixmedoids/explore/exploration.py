@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixmedoids.analysis.candidates import SUBSAMPLE_SHARE, SUBSAMPLES, Candidate
-from mixmedoids.analysis.choice import Choice, Request, choose
-from mixmedoids.analysis.profiles import describe_columns, profile_clusters
-from mixmedoids.analysis.structure import Verdict
 from mixmedoids.clustering.methods import Method, resolve_method
 from mixmedoids.distances.gdf import Gdf
 from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.errors import InputError, check_count
+from mixmedoids.explore.candidates import SUBSAMPLE_SHARE, SUBSAMPLES, Candidate
+from mixmedoids.explore.choice import Choice, Request, choose
+from mixmedoids.explore.findings import remarks, verdict_sentences
+from mixmedoids.explore.profiles import describe_columns, profile_clusters
+from mixmedoids.explore.structure import Verdict
 from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress, silent
 from mixmedoids.model.storage import Saved, save_model
-from mixmedoids.report.findings import remarks, verdict_sentences
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.table.cells import as_text
 from mixmedoids.table.columns import Table
@@ -174,7 +174,7 @@ class Exploration:
         return self.comparison["stability"].count() > 1
 
     def _pictures(self) -> dict[str, "Picture"]:
-        from mixmedoids.report.exploration_figures import exploration_pictures
+        from mixmedoids.explore.figures import exploration_pictures
 
         return exploration_pictures(self._table, self._choice)
 
@@ -199,7 +199,7 @@ class Exploration:
         }
         method = self.parameters["method"]
         return render(
-            "exploration.html",
+            "explore/templates/exploration.html",
             title=title,
             headline=self._headline,
             verdict=verdict_sentences(self._choice),

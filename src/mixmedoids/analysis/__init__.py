@@ -1,1 +1,0 @@
-"""Help to choose and to read a clustering."""
