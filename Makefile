@@ -4,7 +4,7 @@ BIN := .venv/bin
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes \
 	--no-header --no-annotate pyproject.toml --group build
 
-.PHONY: replication test benchmark recovery reference lock
+.PHONY: replication test benchmark recovery rivals reference schema lock
 
 replication: .venv/installed
 	$(BIN)/mixmedoids run --papers --cores $(CORES)
@@ -23,6 +23,9 @@ benchmark: .venv/installed-peers
 recovery: .venv/installed-peers
 	$(BIN)/python benchmarks/recovery.py
 
+rivals: .venv/installed-peers
+	$(BIN)/python benchmarks/rivals.py
+
 # Accept the current results as those that the tests hold the code to.
 reference: replication
 	rm -rf results/reference && mkdir results/reference
@@ -30,8 +33,11 @@ reference: replication
 	cp results/run/figures/published_against_ours.png results/reference
 	rm results/reference/*run_times.csv
 
+schema: .venv/installed
+	$(BIN)/python -m mixmedoids.study.spec.schema > workflow/schemas/config.schema.json
+
 lock: .venv/installed-test
-	$(LOCK) --extra test --output-file requirements-test.txt
+	$(LOCK) --extra test --extra baselines --output-file requirements-test.txt
 	$(LOCK) --constraint requirements-test.txt --output-file requirements.txt
 
 .venv/installed: requirements.txt pyproject.toml
@@ -46,5 +52,5 @@ lock: .venv/installed-test
 	touch $@
 
 .venv/installed-peers: .venv/installed
-	$(BIN)/pip install --quiet --no-build-isolation --editable '.[benchmark]'
+	$(BIN)/pip install --quiet --no-build-isolation --editable '.[baselines,benchmark]'
 	touch $@

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 # A checkout and its jobs run the checkout's own code, whatever is installed.
-if (source := Path(workflow.basedir) / "src").is_dir():
+if (source := Path(str(workflow.current_basedir)) / "src").is_dir():
     sys.path.insert(0, str(source))
     paths = [str(source), os.environ.get("PYTHONPATH")]
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, paths)))
@@ -17,4 +17,4 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        final_outputs(),
+        final_outputs,

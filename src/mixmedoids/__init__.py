@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import Any
 
-import mixmedoids.explore
-
 __version__ = "0.3.0"
 
 # Loaded on first use, so that `import mixmedoids` and `--help` stay instant.
@@ -17,11 +15,14 @@ _HOMES = {
     "generate_clusters": "datasets.generator",
     "pairwise_distances": "distances.pairwise",
     "read_table": "table.reading",
+    "replay": "study.replay",
 }
 __all__ = list(_HOMES)
-# `explore` is a folder and a function. Python binds the name to the folder once, at the import
-# above; without that binding, it means the function.
-del mixmedoids.explore, mixmedoids
+
+# `explore` is both a folder and a function. Python binds the name to the folder only at its first
+# import, so after these two lines it means the function.
+import_module("mixmedoids.explore")
+del globals()["explore"]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,7 +6,5 @@ PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parents[1]
 SNAKEFILE = ROOT / "Snakefile"
 PAPERS_CONFIG = ROOT / "config" / "config.yaml"
-PUBLISHED = ROOT / "config" / "published"
 STARTER = ROOT / "config" / "starter"
 PROFILES = ROOT / "config" / "profiles"
-SCHEMA = ROOT / "workflow" / "schemas" / "config.schema.yaml"

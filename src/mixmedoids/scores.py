@@ -1,7 +1,5 @@
 """How well clusters match known classes. All scores come from one contingency table."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from mixmedoids.clustering.sums import group_sums
@@ -55,9 +53,47 @@ def f_measure(table: np.ndarray) -> float:
     return float((clusters * f1.max(axis=1)).sum() / clusters.sum())
 
 
-SCORES: dict[str, Callable[[np.ndarray], float]] = {
-    score.__name__: score for score in (rand, ari, accuracy, purity, f_measure)
-}
+def nmi(table: np.ndarray) -> float:
+    """The mutual information, over the mean of the two entropies."""
+    shared, most = _information(table)
+    return shared / most if most else 1.0
+
+
+def ami(table: np.ndarray) -> float:
+    """The normalised mutual information, adjusted for chance (Vinh, Epps and Bailey 2010)."""
+    shared, most = _information(table)
+    by_chance = _expected_information(table)
+    return (shared - by_chance) / (most - by_chance) if most - by_chance > 1e-9 else 1.0
+
+
+def _information(table: np.ndarray) -> tuple[float, float]:
+    """Return the mutual information, and the mean entropy of clusters and classes."""
+    apart = _entropy(table.sum(axis=1)) + _entropy(table.sum(axis=0))
+    return max(0.0, apart - _entropy(table)), apart / 2
+
+
+def _entropy(counts: np.ndarray) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())
+
+
+def _expected_information(table: np.ndarray) -> float:
+    """Under random labels of the same sizes, each cell's count is hypergeometric."""
+    n, clusters, classes = table.sum(), table.sum(axis=1), table.sum(axis=0)
+    log_factorials = np.append(0, np.log(np.arange(1, n + 1)).cumsum())
+
+    def log_choose(among: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        return log_factorials[among] - log_factorials[chosen] - log_factorials[among - chosen]
+
+    expected = 0.0
+    for size in clusters[clusters > 0]:
+        members, cell = np.meshgrid(classes, np.arange(1, size + 1))
+        possible = (cell <= members) & (size - cell <= n - members)
+        members, cell = members[possible], cell[possible]
+        ways = log_choose(members, cell) + log_choose(n - members, size - cell)
+        chances = np.exp(ways - log_choose(n, size))
+        expected += (chances * cell / n * np.log(n * cell / (size * members))).sum()
+    return float(expected)
 
 
 def silhouettes(dist: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ rule fetch:
 
 rule fit:
     input:
-        data=job_field("data_file"),
+        data=job_downloads,
     output:
         fits=f"{OUT}/batches/{{job}}.csv",
     log:
@@ -25,11 +25,11 @@ rule fit:
         "../../environment.yml"
     threads: 1
     resources:
-        mem_mb=job_field("mem_mb"),
-        runtime=job_field("runtime"),
+        mem_mb=job_mem_mb,
+        runtime=job_runtime,
         disk_mb=100,
     params:
-        spec=job_field("spec"),
+        spec=job_spec,
     script:
         "../scripts/fit.py"
 
@@ -48,6 +48,7 @@ rule collect:
     output:
         csv=update(f"{OUT}/fits.csv"),
         parquet=update(f"{OUT}/fits.parquet"),
+        provenance=update(f"{OUT}/provenance.json"),
         stamp=STAMPS["fits"],
     log:
         f"{OUT}/logs/collect.log",

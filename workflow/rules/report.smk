@@ -43,6 +43,7 @@ rule figures:
 
 rule page:
     input:
+        provenance=f"{OUT}/provenance.json",
         tables=STAMPS["tables"],
         figures=STAMPS["figures"],
     output:
@@ -61,3 +62,20 @@ rule page:
         spec=stage_spec("page"),
     script:
         "../scripts/report_page.py"
+
+
+# Asked for only when a current table or figure was deleted.
+rule restore:
+    input:
+        page=STAMPS["page"],
+    output:
+        done=temp(touch(RUN.restored)),
+    log:
+        f"{OUT}/logs/restore.log",
+    localrule: True
+    conda:
+        "../../environment.yml"
+    params:
+        spec=restore_spec,
+    script:
+        "../scripts/restore.py"

@@ -1,5 +1,7 @@
-from mixmedoids.study.fetching import fetch
-from mixmedoids.study.running import job
+from pathlib import Path
 
-with job(snakemake) as spec:
-    fetch(spec, snakemake.output.data)
+from mixmedoids.study.fetching import fetch
+from mixmedoids.study.jobs.logs import job
+
+with job(snakemake) as download:
+    fetch(download, Path(snakemake.output.data))

@@ -1,5 +1,5 @@
-from mixmedoids.study.fitting import fit_batch
-from mixmedoids.study.running import job
+from mixmedoids.study.jobs.fitting import fit_batch
+from mixmedoids.study.jobs.logs import job
 
-with job(snakemake) as spec:
-    fit_batch(spec, list(snakemake.input), snakemake.output.fits, snakemake.threads)
+with job(snakemake) as batch:
+    fit_batch(batch, snakemake.output.fits, snakemake.threads)

@@ -1,8 +1,6 @@
-from mixmedoids.report.page import write_study_page
-from mixmedoids.study.results import publishing
-from mixmedoids.study.running import job
+from mixmedoids.study.jobs.logs import job
+from mixmedoids.study.jobs.results import publishing
+from mixmedoids.study.reporting.page import write_page
 
 with job(snakemake) as spec, publishing(snakemake.output.stamp) as draft:
-    write_study_page(
-        spec, snakemake.input.tables, snakemake.input.figures, draft.top / "report.html"
-    )
+    write_page(spec, *map(Path, snakemake.input), draft.top / "report.html")

@@ -1,14 +1,19 @@
 """The command `list`."""
 
+import inspect
 from argparse import Namespace
+from collections.abc import Callable
 from textwrap import fill
 
-from mixmedoids.clustering.methods import METHODS, REFINEMENTS, SEARCHES, search_defaults
+from mixmedoids.clustering.methods import METHODS, REFINEMENTS, SEARCHES, Method, search_defaults
 from mixmedoids.clustering.starts import STARTS
 from mixmedoids.datasets.catalogue import CATALOGUE
 from mixmedoids.distances import gdf
 from mixmedoids.distances.metrics import LEARNED
-from mixmedoids.study.grid import SCORE_NAMES
+from mixmedoids.study.baselines import BASELINES
+from mixmedoids.study.scores import SCORES
+from mixmedoids.study.sources.generators import GENERATORS
+from mixmedoids.study.spec.pipelines import K_RULES
 
 
 def list_command(arguments: Namespace) -> None:
@@ -28,22 +33,34 @@ def list_command(arguments: Namespace) -> None:
             "categorical": ", ".join(gdf.DISCRETE_PARTS),
             "alpha, beta, gamma": ", ".join(["a number", *gdf.WEIGHT_RULES]),
         },
-        "Methods": {
-            name: f"start {item.start}, refinement {item.refinement}"
-            + f", {item.restarts} restarts" * (item.restarts > 1)
-            for name, item in METHODS.items()
-        },
+        "Methods": {name: _steps(method) for name, method in METHODS.items()},
         "Starts": starts,
+        "Baselines, in studies": {
+            name: _described(item.function, 3) for name, item in BASELINES.items()
+        },
+        "Generators": {name: _described(function, 1) for name, function in GENERATORS.items()},
         "Data sets": {name: entry["title"] for name, entry in CATALOGUE.items()},
     }
     for title, entries in groups.items():
         print(f"{title}:")
         for name, text in entries.items():
             print(fill(text, 100, initial_indent=f"  {name:20}", subsequent_indent=" " * 22))
-    print(f"Refinements: {', '.join(REFINEMENTS)}\nScores: {', '.join(SCORE_NAMES)}")
+    print(f"Refinements: {', '.join(REFINEMENTS)}\nScores: {', '.join(SCORES)}")
+    print(f"Rules for k: {', '.join(K_RULES)}")
+
+
+def _steps(method: Method) -> str:
+    steps = f"start {method.start}, refinement {method.refinement}"
+    return f"{steps}, {method.restarts} restarts" if method.restarts > 1 else steps
+
+
+def _described(function: Callable[..., object], given: int) -> str:
+    """`given` is the number of arguments that the study fills in."""
+    params = list(inspect.signature(function).parameters)[given:]
+    return f"{function.__doc__}; params {', '.join(params)}"
 
 
 def _formula(settings: gdf.Gdf) -> str:
-    scale = f" by {settings.scale}" * (settings.scale != "none")
-    root = f", power {settings.omega:g}" * (settings.omega != 1)
+    scale = "" if settings.scale == "none" else f" by {settings.scale}"
+    root = "" if settings.omega == 1 else f", power {settings.omega:g}"
     return f"{settings.numeric}{scale}, {settings.binary}, {settings.categorical}{root}"

@@ -14,8 +14,8 @@ STUDY = "study.yaml"
 
 def init_command(arguments: Namespace) -> None:
     folder, files = arguments.folder, sorted(path for path in STARTER.iterdir() if path.is_file())
-    for target in filter(Path.exists, (folder / path.name for path in files)):
-        raise InputError(f"{target} exists already. Choose another folder.")
+    if taken := [folder / path.name for path in files if (folder / path.name).exists()]:
+        raise InputError(f"{taken[0]} exists already. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in files:
         shutil.copyfile(path, folder / path.name)
@@ -37,7 +37,11 @@ def run_command(arguments: Namespace) -> int:
         raise InputError(f"There is no file {study.resolve()}. `mixmedoids init` writes one.")
     # The workflow's own lock ends with the process, so a killed run needs no --unlock.
     options = ["--snakefile", str(SNAKEFILE), "--nolock", "--rerun-incomplete", "--keep-going"]
-    options += ["--configfile", str(study)] * bool(study)
+    if study:
+        from mixmedoids.study.spec.config import read_yaml
+
+        read_yaml(study)  # Snakemake would not say where the YAML is wrong
+        options += ["--configfile", str(study)]
     if "--profile" in extra[:-1]:
         at = extra.index("--profile") + 1
         if not Path(extra[at]).exists() and (PROFILES / extra[at]).is_dir():

@@ -6,10 +6,9 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from mixmedoids.datasets.labelled import UNSCORED
 from mixmedoids.datasets.separation import separate
 from mixmedoids.errors import InputError, check_choice, check_count
-
-OUTLIER = -1
 
 
 def generate_clusters(
@@ -45,12 +44,12 @@ def generate_clusters(
         raise InputError(f"separation is {separation!r}. Use a number between -1 and 1.")
     rng = np.random.default_rng(random_state)
     centres, covariances = cluster_shapes(k, p, separation, rng)
-    classes = _classes(n, k, sizes, rng)
+    classes = draw_classes(n, k, sizes, rng)
     values = rng.standard_normal((n, p))
     for cluster, root in enumerate(np.linalg.cholesky(covariances)):
         rows = classes == cluster
         values[rows] = values[rows] @ root.T + centres[cluster]
-    values, classes = _with_outliers(_with_noise(values, noise, rng), classes, outliers, rng)
+    values, classes = with_outliers(with_noise(values, noise, rng), classes, outliers, rng)
     columns: dict[str, object] = {f"n{i + 1}": values[:, i] for i in range(numeric)}
     columns |= {f"b{i + 1}": categorize(values[:, numeric + i], 2) for i in range(binary)}
     columns |= {
@@ -97,12 +96,15 @@ def _simplex(k: int, p: int) -> np.ndarray:
     return vertices
 
 
-def _classes(n: int, k: int, sizes: str | Sequence[float], rng: np.random.Generator) -> np.ndarray:
+def draw_classes(
+    n: int, k: int, sizes: str | Sequence[float], rng: np.random.Generator
+) -> np.ndarray:
     if isinstance(sizes, str):
         check_choice("sizes", sizes, ("random", "equal"))
-        for _ in range(100 * (sizes == "random")):
-            if np.bincount(classes := rng.integers(k, size=n), minlength=k).all():
-                return classes
+        if sizes == "random":
+            for _ in range(100):
+                if np.bincount(classes := rng.integers(k, size=n), minlength=k).all():
+                    return classes
         sizes = [1] * k  # also where n is so near k that random draws leave a cluster empty
     shares = np.asarray(sizes, float)
     if shares.shape != (k,) or not (np.isfinite(shares) & (shares > 0)).all():
@@ -113,16 +115,16 @@ def _classes(n: int, k: int, sizes: str | Sequence[float], rng: np.random.Genera
     return rng.permutation(np.repeat(np.arange(k), counts))
 
 
-def _with_noise(values: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+def with_noise(values: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Add Gaussian columns whose mean and sd lie within those of the others."""
     means, sds = values.mean(axis=0), values.std(axis=0)
-    mean, sd = (rng.uniform(found.min(), found.max(), count) for found in (means, sds))
+    mean, sd = (rng.uniform(known.min(), known.max(), count) for known in (means, sds))
     return np.hstack([values, rng.normal(mean, sd, (len(values), count))])
 
 
-def _with_outliers(
+def with_outliers(
     values: np.ndarray, classes: np.ndarray, count: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Append rows drawn uniformly within four sds of each column's mean."""
     extra = values.mean(axis=0) + values.std(axis=0) * rng.uniform(-4, 4, (count, values.shape[1]))
-    return np.vstack([values, extra]), np.append(classes, np.full(count, OUTLIER))
+    return np.vstack([values, extra]), np.append(classes, np.full(count, UNSCORED))

@@ -1,12 +1,14 @@
-"""Apply a config entry's rows, column types and scaling to a data set with known classes."""
+"""Read a data set with known classes, and apply its rows, column types and scaling."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from mixmedoids.datasets.labelled import UNSCORED, Labelled
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.table.cells import ERROR_WORDS, Texts, place
 from mixmedoids.table.columns import MISSING, Table
@@ -16,47 +18,56 @@ from mixmedoids.table.labels import are_answers, as_answers, tidy_labels
 from mixmedoids.table.reading import open_table
 
 NO_CLASS = ("?", "na", "n/a", "nan", "null", *ERROR_WORDS)
+# As a config gives them: columns by kind, `ordinal` with each column's levels, and `others`.
+Types = Mapping[str, Any]
 
 
-class Labelled(NamedTuple):
-    table: Table
-    classes: np.ndarray  # numbered from 0; -1 for a row that is clustered but not scored
-    k: int
+@dataclass(frozen=True)
+class Preparation:
+    class_column: str | None = None  # by default "class"
+    k: int | None = None  # by default the number of classes
+    needs_k: bool = True
+    types: Types = field(default_factory=dict)
+    complete_rows: bool = False
+    missing_as_level: bool = False
+    scale_by: str | None = None  # "rank" or "value"
+    scale_factor: float = 1
+    reading: Mapping[str, Any] = field(default_factory=dict)  # options of `read_table`
 
 
-def prepare(path: str | Path, entry: dict[str, Any]) -> Labelled:
-    file = open_table(path, entry)
+def prepare(path: str | Path, how: Preparation, known_types: Types | None = None) -> Labelled:
+    """`known_types` are those that the set's source gives; `how.types` amend them."""
+    file = open_table(path, how.reading)
     frame = file.cells
     names = list(frame.columns)
-    types = _column_types(entry.get("shipped_types", {}), names)
-    types |= _column_types(entry.get("types", {}), names)
+    types = _column_types(known_types or {}, names) | _column_types(how.types, names)
     class_column = None
-    if "k" not in entry or "class" in entry or "class" in names:
-        class_column = find_column(entry.get("class", "class"), names, "`class` names the")
+    if how.class_column or "class" in names or (how.k is None and how.needs_k):
+        class_column = find_column(how.class_column or "class", names, "`class` names the")
         types[class_column] = "ignore"
     table = infer_table(frame, types)
-    if entry.get("rows") == "complete":
+    if how.complete_rows:
         if not (complete := ~table.incomplete_rows()).any():
             raise InputError("No row is complete. Remove `rows: complete`.")
         frame = frame[complete]
         table = infer_table(frame, types)
-    if entry.get("missing") == "level":
+    if how.missing_as_level:
         table = _missing_as_level(table)
-    if scale := entry.get("scale"):
-        table = replace(table, numeric=_scaled(table.numeric, scale["by"], scale.get("factor", 1)))
-    classes = np.full(len(table), -1)
+    if how.scale_by:
+        table = replace(table, numeric=_scaled(table.numeric, how.scale_by, how.scale_factor))
+    classes = np.full(len(table), UNSCORED)
     if class_column is not None:
-        classes = _classes(frame[class_column], "k" in entry)
+        classes = _classes(frame[class_column], any_label=how.k is not None)
     table = replace(table, skipped=tuple(file.skipped))
-    return Labelled(table, classes, entry.get("k", int(classes.max()) + 1))
+    return Labelled(table, classes, how.k or int(classes.max()) + 1)
 
 
-def _column_types(types: dict[str, Any], names: list[str]) -> dict[str, Any]:
+def _column_types(types: Types, names: list[str]) -> dict[str, Any]:
     declared: dict[str, Any] = dict.fromkeys(names, types["others"]) if "others" in types else {}
-    for kind, columns in types.items():
-        for column in columns if kind != "others" else ():
+    for kind in sorted(types.keys() - {"others"}):
+        for column in types[kind]:
             name = find_column(str(column), names, f"`types.{kind}` names the")
-            declared[name] = columns[column] if kind == "ordinal" else kind
+            declared[name] = types[kind][column] if kind == "ordinal" else kind
     return declared
 
 

@@ -1,6 +1,8 @@
 """A titled table, and its forms as CSV, Markdown and LaTeX. Every cell stays text."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,19 +12,9 @@ from pandas.api.types import is_numeric_dtype
 
 from mixmedoids.errors import printable
 from mixmedoids.output import write_csv
+from mixmedoids.report.latex import LatexTable
 
 PAGE_ROWS = 500
-FLOAT_ROWS = 40  # a longer LaTeX table must break across pages
-_LATEX = str.maketrans(
-    {letter: "\\" + letter for letter in "&%$#_{}"}
-    | {letter: "{" + letter + "}" for letter in "[]*"}  # after \\, these would be its options
-    | {
-        "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-        "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$",
-        "−": "$-$", "–": "--", "×": r"$\times$", "α": r"$\alpha$", "β": r"$\beta$",
-        "γ": r"$\gamma$", "ω": r"$\omega$", "ᵃ": "$^a$", "ᵇ": "$^b$", "ᶜ": "$^c$",
-    }
-)  # fmt: skip
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 
 
@@ -34,6 +26,9 @@ class Sheet:
     frame: pd.DataFrame
     note: str = ""
     numbers: pd.DataFrame | None = None  # for the CSV, where the frame is laid out for reading
+    bold: Sequence[tuple[int, int]] = ()  # cells, by row and column
+    key_columns: int = 1  # they name the rows, and recur in each part of a wide table
+    preface: Sequence[str] = ()  # paragraphs that sum the table up
 
     def cells(self, limit: int | None = None) -> list[list[str]]:
         """Return the header and the rows as they are shown."""
@@ -45,9 +40,13 @@ class Sheet:
         return [is_numeric_dtype(dtype) for dtype in self.frame.dtypes]
 
     def for_page(self) -> dict[str, Any]:
+        bold = defaultdict(list)
+        for row, column in self.bold:
+            bold[str(row)].append(column)
         return {
             "name": self.name, "section": self.section, "title": self.title, "note": self.note,
             "cells": self.cells(PAGE_ROWS), "rows": len(self.frame), "right": self.right_aligned,
+            "bold": bold, "preface": self.preface,
         }  # fmt: skip
 
     def write(self, folder: Path) -> None:
@@ -58,29 +57,17 @@ class Sheet:
 
     def markdown(self) -> str:
         header, *rows = ([_markdown(cell) for cell in row] for row in self.cells())
+        for row, column in self.bold:
+            rows[row][column] = f"**{rows[row][column]}**"
         rule = ["--:" if right else "---" for right in self.right_aligned]
         table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-        return f"**{_markdown(self.title)}**\n\n{table}\n\n{_markdown(self.note)}".strip() + "\n"
+        paragraphs = [*map(_markdown, self.preface), f"**{_markdown(self.title)}**", table]
+        return "\n\n".join([*paragraphs, _markdown(self.note)]).strip() + "\n"
 
     def latex(self) -> str:
-        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in self.cells())
-        caption = rf"\caption{{{_latex(f'{self.title}. {self.note}'.strip())}}}"
-        columns = "".join("r" if right else "l" for right in self.right_aligned)
-        head, body = [r"\toprule", header, r"\midrule"], [*rows, r"\bottomrule"]
-        if len(rows) > FLOAT_ROWS:
-            lines = [
-                r"% \usepackage{booktabs,longtable}",
-                rf"{{\footnotesize\begin{{longtable}}{{{columns}}}",
-                caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body,
-                r"\end{longtable}}",
-            ]  # fmt: skip
-        else:
-            lines = [
-                r"% \usepackage{booktabs,graphicx}", r"\begin{table}[htbp]\centering", caption,
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}}", r"\end{table}",
-            ]  # fmt: skip
-        return "\n".join(lines) + "\n"
+        header, *rows = self.cells()
+        table = LatexTable(header, rows, self.right_aligned, set(self.bold), self.key_columns)
+        return table.text(self.name, self.title, self.note)
 
 
 def shown(cell: Any) -> str:
@@ -100,7 +87,3 @@ def _trimmed(cell: Any) -> Any:
 
 def _markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
-
-
-def _latex(text: str) -> str:
-    return printable(text).translate(_LATEX)

@@ -1,1 +1,1 @@
-"""From a config to jobs, and from their fits to one long table."""
+"""A cross of sources, distances, methods and scores: from its config to its report."""

@@ -1,58 +1,97 @@
-"""Digests of all that decides a result: settings, code and library versions."""
+"""Digests of the code and the libraries that a job runs, found by following its imports."""
 
 import hashlib
-import json
+import re
+import sys
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from mixmedoids.bundle import PACKAGE, PUBLISHED, ROOT
+from mixmedoids.bundle import PACKAGE
+from mixmedoids.study.serial import digest
 
-_FITTING = (
-    "compiled.py", "machine.py", "scores.py", "table", "distances", "clustering",
-    "datasets/preparation.py", "datasets/generator.py", "datasets/separation.py",
-    "study/fitting.py", "study/entries.py", "study/plugins.py",
-    "study/watching.py", "study/reads.py", "study/surroundings.py",
-)  # fmt: skip
-# What each stage of the workflow runs: files and folders of the package, and libraries.
-STAGES = {
-    "fetch": (("datasets/catalogue.py", "datasets/uci.py", "study/fetching.py"), ()),
-    "fit": (_FITTING, ("numpy", "numba", "scipy", "pandas", "pyarrow")),
-    "collect": (("study/collecting.py", "output.py"), ("pandas",)),
-    "report": (
-        (*_FITTING, "report", "output.py", "study/grid.py", PUBLISHED),
-        ("matplotlib", "scipy", "jinja2"),
-    ),
-}
-_NOT_IN_STUDIES = (
-    "sampled.py", "centred.py", "exploration.py", "exploration_figures.py", "exploration.html",
-    "findings.py",
-)  # fmt: skip
-
-
-def to_json(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"))
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(to_json(value).encode()).hexdigest()[:16]
+# Parsing every file would add a quarter of a second to each run.
+_FROM_IMPORT = re.compile(r"^\s*from (\w[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^\s*import (\w[\w., ]*)", re.MULTILINE)
+# Looking these up takes longer still.
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml", "yaml": "pyyaml"}
 
 
 def files_digest(paths: Iterable[Path]) -> str:
     return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in paths])
 
 
+def imports_in(source: str) -> set[str]:
+    """Return all that may be a module, imports inside functions included."""
+    names = {
+        entry.split()[0]
+        for line in _IMPORT.findall(source)
+        for entry in line.split(",")
+        if entry.strip()
+    }
+    for module, members in _FROM_IMPORT.findall(source):
+        names |= {module, *(f"{module}.{member}" for member in re.findall(r"\w+", members))}
+    return names
+
+
 @cache
-def code_digest(stage: str) -> str:
-    parts, libraries = STAGES[stage]
-    files = sorted((ROOT / "workflow" / "scripts").glob(f"{stage}*.py"))
-    for part in (PACKAGE / part for part in parts):
-        files += sorted(part.rglob("*")) if part.is_dir() else [part]
-    sources = [
-        path
-        for path in files
-        if path.suffix in (".py", ".html", ".css", ".csv") and path.name not in _NOT_IN_STUDIES
-    ]
-    return digest([files_digest(sources), [version(library) for library in libraries]])
+def _file_of(module: str) -> Path | None:
+    """Return the file of one of our modules."""
+    package, *inner = module.split(".")
+    if package != PACKAGE.name:
+        return None
+    path = PACKAGE.joinpath(*inner)
+    return next(filter(Path.is_file, [path.with_suffix(".py"), path / "__init__.py"]), None)
+
+
+@cache
+def _imports_of(path: Path) -> set[str]:
+    return imports_in(path.read_text("utf-8"))
+
+
+@cache
+def code_of(modules: frozenset[str]) -> tuple[list[Path], dict[str, str]]:
+    """Return our files that these modules lead to, and the libraries that those import."""
+    names, waiting = set(modules), list(modules)
+    while waiting:
+        if path := _file_of(waiting.pop()):
+            waiting += _imports_of(path) - names
+            names |= _imports_of(path)
+    return sorted(filter(None, map(_file_of, names))), libraries_among(names)
+
+
+@cache
+def code_digest(modules: frozenset[str]) -> str:
+    files, libraries = code_of(modules)
+    return digest([files_digest(files), libraries])
+
+
+@cache
+def package_digest() -> str:
+    """Of every file of the package and every library that it imports, for work that is cheap."""
+    files = sorted(
+        path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts
+    )
+    names = {name for path in files if path.suffix == ".py" for name in _imports_of(path)}
+    return digest([files_digest(files), libraries_among(names)])
+
+
+def libraries_among(modules: Iterable[str]) -> dict[str, str]:
+    """Return the installed ones, each with its distribution and version."""
+    tops = {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - {PACKAGE.name}
+    return {name: release for name in sorted(tops) if (release := _release_of(name))}
+
+
+@cache
+def _release_of(module: str) -> str | None:
+    name = _DISTRIBUTIONS.get(module, module)
+    try:
+        return f"{name} {version(name)}"
+    except PackageNotFoundError:
+        owners = _owners().get(module, []) if find_spec(module) else []
+        return ", ".join(f"{owner} {version(owner)}" for owner in sorted(set(owners))) or None
+
+
+_owners = cache(packages_distributions)

@@ -1,0 +1,128 @@
+"""A table as LaTeX that fits the page: long cells wrap, and a large table comes in parts."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+from mixmedoids.errors import printable
+
+# In characters and lines of \small type. A part this wide shrinks to about 3/4 in an article.
+MOST_WIDTH, MOST_LINES = 104, 32
+WRAP_CELL, WRAP_HEADING, GAP = 40, 14, 3
+EMS_OF_A_CHARACTER = 0.52
+_GREEK = "αβγδεζηθικλμνξπρστυφχψω"
+
+
+def _greek_name(letter: str) -> str:
+    return unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+
+
+_ESCAPES = str.maketrans(
+    {letter: "\\" + letter for letter in "&%$#_{}"}
+    | {letter: "{" + letter + "}" for letter in "[]*"}  # after \\, these would be its options
+    | {
+        "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+        "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$",
+        "−": "$-$", "–": "--", "×": r"$\times$", "ᵃ": "$^a$", "ᵇ": "$^b$", "ᶜ": "$^c$", "²": "$^2$",
+        "≤": r"$\le$", "≥": r"$\ge$",
+    }
+    | {letter: f"$\\{_greek_name(letter)}$" for letter in _GREEK}
+)  # fmt: skip
+_SHRUNK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+
+
+@dataclass(frozen=True)
+class LatexTable:
+    header: list[str]
+    rows: list[list[str]]
+    right_aligned: list[bool]
+    bold: Collection[tuple[int, int]]
+    key_columns: int
+
+    def text(self, name: str, title: str, note: str) -> str:
+        caption = rf"\caption{{{escaped(title)}}}\label{{tab:{name}}}"
+        parts = [
+            self._tabular(rows, columns)
+            for columns in self._column_parts()
+            for rows in self._row_parts()
+        ]
+        below = rf"\parbox{{\linewidth}}{{\footnotesize\raggedright {escaped(note)}\par}}"
+        if len(parts) == 1:
+            lines = [r"% \usepackage{booktabs,graphicx}", r"\begin{table}[htbp]\centering", caption]
+            lines += [r"\smallskip", *parts, rf"\par\smallskip{below}", r"\end{table}"]
+        else:  # each part is a row of a table that may break across pages
+            lines = [r"% \usepackage{booktabs,graphicx,longtable}", r"\begin{longtable}{@{}l@{}}"]
+            lines += [rf"{caption}\\*", "\\\\\\addlinespace\n".join(parts) + r"\\*\addlinespace"]
+            lines += [below, r"\end{longtable}"]
+        return "\n".join(lines) + "\n"
+
+    @cached_property
+    def _widths(self) -> list[int]:
+        widths = []
+        for heading, *cells in zip(self.header, *self.rows, strict=True):
+            least = max(
+                min(len(heading), WRAP_HEADING), *map(len, heading.split()), len(heading) // 3
+            )
+            widths.append(min(WRAP_CELL, max([least, *map(len, cells)])))
+        return widths
+
+    def _column_parts(self) -> Iterator[list[int]]:
+        keys = list(range(self.key_columns))
+        part: list[int] = []
+        for column in range(self.key_columns, len(self.header)):
+            width = sum(self._widths[index] + GAP for index in (*keys, *part, column))
+            if len(part) > 2 and width > MOST_WIDTH and self._is_too_wide:
+                yield keys + part
+                part = []
+            part.append(column)
+        yield keys + part
+
+    @cached_property
+    def _is_too_wide(self) -> bool:
+        """A little more shrinking is better than a second part."""
+        return sum(width + GAP for width in self._widths) > 1.25 * MOST_WIDTH
+
+    def _row_parts(self) -> Iterator[range]:
+        first = lines = 0
+        for index, row in enumerate(self.rows):
+            height = max(1, *(ceil(len(cell) / WRAP_CELL) for cell in row))
+            if lines and lines + height > MOST_LINES:
+                yield range(first, index)
+                first, lines = index, 0
+            lines += height
+        yield range(first, len(self.rows))
+
+    def _tabular(self, rows: range, columns: list[int]) -> str:
+        kinds = "".join("r" if self.right_aligned[column] else "l" for column in columns)
+        header = " & ".join(self._cell(self.header[column], column, "b") for column in columns)
+        lines = [rf"{{\small{_SHRUNK}", rf"\begin{{tabular}}[t]{{{kinds}}}", r"\toprule"]
+        lines += [header + r" \\", r"\midrule"]
+        for row in rows:
+            cells = [self._cell(self.rows[row][column], column, "t") for column in columns]
+            cells = [
+                rf"\textbf{{{cell}}}" if (row, column) in self.bold else cell
+                for column, cell in zip(columns, cells, strict=True)
+            ]
+            lines.append(" & ".join(cells) + r" \\")
+        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}}"])
+
+    def _cell(self, text: str, column: int, anchor: str) -> str:
+        if self.right_aligned[column]:
+            text = re.sub(r"^-(?=\d)", "−", text)
+        if len(text) <= (width := self._widths[column]):
+            return escaped(text)
+        side = "raggedleft" if self.right_aligned[column] else "raggedright"
+        words = " ".join(_breakable(word, width) for word in text.split())
+        ems = f"{EMS_OF_A_CHARACTER * width + 1:.1f}em"
+        return rf"\parbox[{anchor}]{{{ems}}}{{\{side}\strut {words}\strut}}"
+
+
+def _breakable(word: str, width: int) -> str:
+    return r"\allowbreak{}".join(map(escaped, word)) if len(word) > width else escaped(word)
+
+
+def escaped(text: str) -> str:
+    return printable(text).translate(_ESCAPES)

@@ -1,1 +1,0 @@
-"""What is particular to the two papers: their layouts, numbers and claims."""

@@ -1,0 +1,1 @@
+"""Split a study into jobs, and keep their results current and safe."""

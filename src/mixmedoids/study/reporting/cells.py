@@ -1,0 +1,41 @@
+"""How estimates are written in tables, and the notes that explain them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mixmedoids.study.parts import Score
+from mixmedoids.study.statistics.estimates import Estimate
+
+INTERVALS = (
+    "± is half of a 95% t interval. Over simulated settings it covers the chance of drawing other "
+    "tables from the same settings; over real data sets, each counts once. For a single real set, "
+    "the brackets hold the central 95% of its replications."
+)
+FAILURES_LEFT_OUT = (
+    " A mean without the failed fits does not compare with the others; the table of pipelines does."
+)
+FAILURES_COUNTED = " A failed fit gets the worst score on its data, and at most 0."
+
+
+def number(value: float) -> str:
+    return f"{round(value, 3) + 0.0:.3f}".replace("-", "−")
+
+
+def estimate_text(estimate: Estimate, failed_share: float = 0) -> str:
+    text = number(estimate.mean) if estimate.units else "no result"
+    if estimate.high > estimate.low and estimate.is_spread:
+        text += f" ({number(estimate.low)} to {number(estimate.high)})"
+    elif estimate.high > estimate.low:
+        text += f" ± {estimate.high - estimate.mean:.3f}"
+    if failed_share > 0:
+        text += f" ({100 * failed_share:.3g}% failed)"
+    return text
+
+
+def best_of(means: Sequence[float], score: Score) -> list[int]:
+    """Return the positions of the best, as they are printed; none if there is no rival."""
+    printed = np.round(means, 3) * (-1 if score.lower_is_better else 1)
+    if np.count_nonzero(~np.isnan(printed)) < 2:
+        return []
+    return np.flatnonzero(printed == np.nanmax(printed)).tolist()

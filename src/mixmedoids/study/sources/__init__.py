@@ -1,0 +1,1 @@
+"""Where tables come from. Each kind has a file, so a job runs only the code of its own."""

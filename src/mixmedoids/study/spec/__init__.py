@@ -1,0 +1,1 @@
+"""Turn a config into a typed study, or say where its mistake is."""

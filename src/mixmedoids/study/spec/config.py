@@ -1,0 +1,131 @@
+"""A config's values, with the file and line that each comes from."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+from ruamel.yaml import YAML, YAMLError
+
+from mixmedoids.errors import InputError
+from mixmedoids.study.parts import Place
+from mixmedoids.study.paths import from_here
+from mixmedoids.study.spec.models import StudyEntry
+from mixmedoids.study.spec.validation import EntryError, parsed
+
+DATA_KEYS = ("simulated", "datasets", "experiments")
+
+
+class ConfigError(InputError):
+    """A mistake whose message already names its place."""
+
+
+class Origin(NamedTuple):
+    path: Path
+    tree: Any  # the file's YAML, which knows its lines
+
+
+@dataclass(frozen=True)
+class Config:
+    values: dict[str, Any]
+    origins: dict[str, Origin] = field(default_factory=dict)  # by top-level key
+    path: Path | None = None
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Config":
+        tree = read_yaml(path)
+        return cls(_plain(tree), dict.fromkeys(map(str, tree), Origin(path, tree)), path)
+
+    @classmethod
+    def of_workflow(cls, config: Mapping[str, Any], files: Sequence[str | Path]) -> "Config":
+        """Take Snakemake's `config`. The files that it read only show where a value stands."""
+        values = _plain(config)
+        origins: dict[str, Origin] = {}
+        for path in map(Path, files):
+            if keys := [
+                key for key, value in _as_snakemake_reads(path) if (key, value) in values.items()
+            ]:
+                # Snakemake reads YAML 1.1, in which the label `no` is false and 1e-3 is text.
+                own = cls.of_file(path)
+                origins |= {key: own.origins[key] for key in keys if key in own.origins}
+        values |= {key: _plain(origin.tree)[key] for key, origin in origins.items()}
+        return cls(values, origins, Path(files[0]) if files else None)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Else it only amends a config, as --config seed=1 does."""
+        return bool(self.origins) or any(key in self.values for key in DATA_KEYS)
+
+    def amended(self, values: Mapping[str, Any]) -> "Config":
+        origins = {key: origin for key, origin in self.origins.items() if key not in values}
+        return Config(self.values | _plain(values), origins, self.path)
+
+    @cached_property
+    def entry(self) -> StudyEntry:
+        with self.at():
+            return parsed(StudyEntry, self.values)
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """Where relative paths and modules are looked for."""
+        beside = [from_here(self.path.resolve().parent)] if self.path else []
+        return list(dict.fromkeys([*beside, "."]))
+
+    def where(self, place: Place) -> str:
+        dotted = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+        if not place or place[0] not in self.values:
+            return from_here(self.path) if self.path else "config"
+        if place[0] not in self.origins:
+            return f"config: {dotted[1:]}"
+        path, node = self.origins[str(place[0])]
+        line = 0
+        for step in place:
+            positions = node.lc.data if hasattr(node, "lc") else None
+            if not positions or step not in positions:
+                break
+            line, node = positions[step][0], node[step]
+        return f"{from_here(path)}, line {line + 1}: {dotted[1:]}"
+
+    @contextmanager
+    def at(self, *place: str | int) -> Iterator[None]:
+        """Put the place in the file before any error of the block."""
+        try:
+            yield
+        except ConfigError:
+            raise
+        except EntryError as error:
+            raise ConfigError(f"{self.where(place + error.place)} {error}") from None
+        except InputError as error:
+            raise ConfigError(f"{self.where(place)}: {error}") from None
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        tree = YAML().load(path.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}. Check the path.") from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        if mark is None:
+            raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        raise ConfigError(
+            f"{path}, line {mark.line + 1}: {getattr(error, 'problem', '')}. Correct the YAML: "
+            "indent with spaces, close each bracket, and give each key once."
+        ) from None
+    if not isinstance(tree, Mapping) or not tree:
+        raise ConfigError(f"{path} holds no `key: value` lines. `mixmedoids init` writes a start.")
+    return tree
+
+
+def _as_snakemake_reads(path: Path) -> list[tuple[str, Any]]:
+    with suppress(OSError, yaml.YAMLError):
+        return list(_plain(yaml.safe_load(path.read_bytes())).items())
+    return []
+
+
+def _plain(node: Any) -> Any:
+    return json.loads(json.dumps(node, default=str))

@@ -1,0 +1,1 @@
+"""Intervals, effect sizes and rank tests. They know nothing of clustering."""
