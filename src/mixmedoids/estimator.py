@@ -30,7 +30,7 @@ from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.distances.pairwise import warn_of_identifiers
 from mixmedoids.errors import InputError, Notice, check_count, quoted
 from mixmedoids.machine import limited_threads, threads_for
-from mixmedoids.model.fitting import MAX_EXACT_ROWS, problem_of
+from mixmedoids.model.clusterer import MAX_EXACT_ROWS, clusterer_for
 from mixmedoids.model.prediction import MatrixModel, TableModel
 from mixmedoids.model.storage import PARAMETERS, Saved, load_model, save_model
 from mixmedoids.table.columns import Table
@@ -109,28 +109,32 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                         "A precomputed matrix has no columns to weigh or type. Remove that."
                     )
                 matrix = checked_matrix(X)
-                found = cluster(matrix, k, self._method(len(matrix)), seed)
-                check_not_drowned(matrix.values, found.medoids)
-                model, names, is_exact = MatrixModel(found.medoids), list(range(len(matrix))), True
+                clustering = cluster(matrix, k, self._method(len(matrix)), seed)
+                check_not_drowned(matrix.values, clustering.medoids)
+                model, names, is_exact = (
+                    MatrixModel(clustering.medoids),
+                    list(range(len(matrix))),
+                    True,
+                )
                 self.__dict__.pop("medoids_", None)
             else:
                 metric, frame = resolve_metric(self.metric, self.weights), as_frame(X)
                 method, table = self._method(len(frame)), infer_table(frame, self.column_types)
-                problem = problem_of(table, metric, self.max_exact_rows, seed)
+                clusterer = clusterer_for(table, metric, self.max_exact_rows, seed)
                 warn_of_identifiers(table)
-                fit = problem.fit(k, method)
+                fit = clusterer.fit(k, method)
                 if fit.notice:
                     warnings.warn(fit.notice, Notice, stacklevel=2)
-                found, is_exact = fit.clustering, fit.is_exact
+                clustering, is_exact = fit.clustering, fit.is_exact
                 model, names = fit.model, list(frame.columns)
-                self.medoids_ = frame.iloc[found.medoids]
+                self.medoids_ = frame.iloc[clustering.medoids]
         self.labels_, self.n_iter_, self.is_exact_ = (
-            found.labels,
-            max(1, found.iterations),
+            clustering.labels,
+            max(1, clustering.iterations),
             is_exact,
         )
         parameters = {name: getattr(self, name) for name in sorted(PARAMETERS)}
-        return self._adopt(Saved(model, names, parameters, found.total))
+        return self._adopt(Saved(model, names, parameters, clustering.total))
 
     def _method(self, rows: int) -> Method:
         method = resolve_method(self.method, restarts=self.n_init, max_iter=self.max_iter)

@@ -33,13 +33,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         module = import_module(f"mixmedoids.cli.{_HOMES[arguments.command]}")
         return getattr(module, f"{arguments.command}_command")(arguments) or 0
     except InputError as error:
-        problem = str(error)
+        message = str(error)
     except BrokenPipeError:
         return 1
     except OSError as error:
-        problem = f"{error}. Check the permissions, and the free disk space and memory."
+        message = f"{error}. Check the permissions, and the free disk space and memory."
     except MemoryError:
-        problem = "The memory ran out. Use fewer rows or columns, or lower --max-exact-rows."
+        message = "The memory ran out. Use fewer rows or columns, or lower --max-exact-rows."
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return 130
@@ -47,5 +47,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         signal.signal(signal.SIGTERM, before)
         if argv is None:
             gc.freeze()  # the process is about to end, and need not tidy up
-    print(f"error: {problem}", file=sys.stderr)
+    print(f"error: {message}", file=sys.stderr)
     return 2

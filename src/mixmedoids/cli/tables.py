@@ -17,7 +17,7 @@ from mixmedoids.distances.metrics import LEARNED, resolve_metric
 from mixmedoids.errors import InputError, printable, quoted
 from mixmedoids.explore.exploration import explore, for_reading
 from mixmedoids.machine import limited_threads, threads_for
-from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress
+from mixmedoids.model.clusterer import MAX_EXACT_ROWS, Progress
 from mixmedoids.model.prediction import TableModel
 from mixmedoids.model.storage import load_model
 from mixmedoids.output import write_csv
@@ -44,7 +44,7 @@ def cluster_command(arguments: Namespace) -> None:
     resolve_method(method)
     out = _output_folder(arguments, FILES, [arguments.file])
     with _opened(arguments) as (file, progress):
-        found = explore(
+        exploration = explore(
             file.cells,
             arguments.k,
             metrics,
@@ -57,19 +57,23 @@ def cluster_command(arguments: Namespace) -> None:
         )
     with out.replacing(overwrite=arguments.overwrite) as folder:
         progress("writing the results")
-        medoids = file.written.loc[found.medoids.index]
-        write_csv(_labelled(file.written, found.labels.to_numpy()), folder / LABELS, file.encoding)
-        write_csv(_labelled(medoids, np.arange(len(medoids))), folder / MEDOIDS, file.encoding)
-        found.save_model(folder / MODEL)
-        (folder / REPORT).write_text(
-            found.to_html(f"Clusters of {printable(arguments.file.name)}"), "utf-8"
+        medoids = file.written.loc[exploration.medoids.index]
+        write_csv(
+            _labelled(file.written, exploration.labels.to_numpy()), folder / LABELS, file.encoding
         )
-    _print_table(found.columns)
-    if len(found.comparison) > 1:
-        _print_table(for_reading(found.comparison))
-    if found.notice:
-        print(found.notice)
-    print(f"{found!r}\nStructure: {found.structure}.\nWrote {', '.join(FILES)} to {arguments.out}.")
+        write_csv(_labelled(medoids, np.arange(len(medoids))), folder / MEDOIDS, file.encoding)
+        exploration.save_model(folder / MODEL)
+        (folder / REPORT).write_text(
+            exploration.to_html(f"Clusters of {printable(arguments.file.name)}"), "utf-8"
+        )
+    _print_table(exploration.columns)
+    if len(exploration.comparison) > 1:
+        _print_table(for_reading(exploration.comparison))
+    if exploration.notice:
+        print(exploration.notice)
+    print(
+        f"{exploration!r}\nStructure: {exploration.structure}.\nWrote {', '.join(FILES)} to {arguments.out}."
+    )
 
 
 def predict_command(arguments: Namespace) -> None:

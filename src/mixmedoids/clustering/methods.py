@@ -168,11 +168,11 @@ def _refine(matrix: Matrix, starts: np.ndarray, method: Method) -> tuple[int, np
     return best, runs[best][0], runs[best][1]
 
 
-def checked_medoids(found: Any, k: int, n: int) -> np.ndarray:
+def checked_medoids(given: Any, k: int, n: int) -> np.ndarray:
     try:
-        medoids = np.asarray(found)
+        medoids = np.asarray(given)
     except ValueError:
-        medoids = np.asarray(found, object)
+        medoids = np.asarray(given, object)
     if medoids.shape != (k,) or medoids.dtype.kind not in "iu":
         what = f"have shape {medoids.shape} and type {medoids.dtype}"
     elif len(set(medoids.tolist())) < k or medoids.min() < 0 or medoids.max() >= n:

@@ -50,8 +50,8 @@ def cluster_rows(
     if len(distinct) < k:
         rows = np.union1d(rows, _spread_out(terms, points, distinct, k))
         matrix = Matrix(distance_matrix(terms, points.take(rows)))
-    found = cluster(matrix, k, method, seed)
-    return found._replace(medoids=rows[found.medoids])
+    clustering = cluster(matrix, k, method, seed)
+    return clustering._replace(medoids=rows[clustering.medoids])
 
 
 def _spread_out(terms: Terms, points: Points, rows: np.ndarray, k: int) -> np.ndarray:
@@ -91,16 +91,16 @@ def cluster_sampled(
     pool = np.append(pool, search.greedy_medoids())
     for done in range(1, ROUNDS + 1):
         progress(f"refining on all rows, round {done}")
-        found = search.swap_within(pool, best, drafts if done == 1 else [])
-        gain = best.total - found.total
-        best = found if gain > 0 else best
+        swapped = search.swap_within(pool, best, drafts if done == 1 else [])
+        gain = best.total - swapped.total
+        best = swapped if gain > 0 else best
         if done > 1 and gain <= LEAST_GAIN * best.total:
             break
         pool = search.central_members(best, 8, 1)
     return Clustering(best.medoids, best.labels, best.total, done)
 
 
-class _Found(NamedTuple):
+class _Assignment(NamedTuple):
     medoids: np.ndarray
     labels: np.ndarray
     gaps: np.ndarray  # each row's distance to its medoid
@@ -118,26 +118,26 @@ class _Search:
         available = rows if isinstance(rows, int) else len(rows)
         return np.sort(self.rng.choice(rows, min(count, available), replace=False, shuffle=False))
 
-    def labelled(self, medoids: np.ndarray) -> _Found:
+    def labelled(self, medoids: np.ndarray) -> _Assignment:
         medoids = np.sort(medoids)
         labels, gaps = label_rows(self.terms, self.points.take(medoids), self.points)
-        return _Found(medoids, labels, gaps, float(gaps.sum()))
+        return _Assignment(medoids, labels, gaps, float(gaps.sum()))
 
-    def draft(self, method: Method) -> _Found:
+    def draft(self, method: Method) -> _Assignment:
         rows = self.some(self.points.size, max(SAMPLE_ROWS, 5 * self.k))
         seed = int(self.rng.integers(2**62))
-        found = cluster_rows(self.terms, self.points, rows, self.k, method, seed)
-        return self.labelled(found.medoids)
+        clustering = cluster_rows(self.terms, self.points, rows, self.k, method, seed)
+        return self.labelled(clustering.medoids)
 
     def distinct(self, rows: np.ndarray) -> np.ndarray:
         return rows[Matrix(self.between(rows, rows)).distinct(np.arange(len(rows)))]
 
-    def central_members(self, found: _Found, keep: int, rivals: int) -> np.ndarray:
+    def central_members(self, assignment: _Assignment, keep: int, rivals: int) -> np.ndarray:
         """Thin each cluster out by distance sums, against more members as fewer contend."""
         contenders = self.some(self.points.size, CONTENDERS // rivals)
-        winners = [found.medoids]
-        by_cluster = contenders[found.labels[contenders].argsort(kind="stable")]
-        ends = np.bincount(found.labels[contenders], minlength=self.k).cumsum()
+        winners = [assignment.medoids]
+        by_cluster = contenders[assignment.labels[contenders].argsort(kind="stable")]
+        ends = np.bincount(assignment.labels[contenders], minlength=self.k).cumsum()
         for members in np.split(by_cluster, ends[:-1]):
             rows, judges = members, 24
             while len(rows) > keep:
@@ -155,15 +155,17 @@ class _Search:
         rows = self.some(self.points.size, SAMPLE_ROWS)
         return rows[build(Matrix(self.between(rows, rows)), min(self.k, len(rows)))]
 
-    def far_centres(self, found: _Found) -> np.ndarray:
+    def far_centres(self, assignment: _Assignment) -> np.ndarray:
         """Return those of the farthest rows that would bring the others nearest to a medoid."""
         count = min(FAR_ROWS, self.points.size)
-        rows = np.flatnonzero(found.gaps >= np.partition(found.gaps, -count)[-count])
-        rows = np.sort(rows[(-found.gaps[rows]).argsort(kind="stable")[:count]])
-        values = np.minimum(self.between(rows, rows), found.gaps[rows, None])
+        rows = np.flatnonzero(assignment.gaps >= np.partition(assignment.gaps, -count)[-count])
+        rows = np.sort(rows[(-assignment.gaps[rows]).argsort(kind="stable")[:count]])
+        values = np.minimum(self.between(rows, rows), assignment.gaps[rows, None])
         return rows[build(Matrix(values, square=False), min(count, self.k + 8))]
 
-    def swap_within(self, pool: np.ndarray, start: _Found, rivals: list[_Found]) -> _Found:
+    def swap_within(
+        self, pool: np.ndarray, start: _Assignment, rivals: list[_Assignment]
+    ) -> _Assignment:
         """Swap on a sample that favours far rows, weighted so that its totals stay unbiased."""
         if start.total == 0:
             return start
@@ -176,9 +178,9 @@ class _Search:
         values = self.between(objects, pool)
         values /= chance[objects, None]
         matrix = Matrix(values, square=False)
-        starts = [np.searchsorted(pool, found.medoids) for found in rivals or [start]]
+        starts = [np.searchsorted(pool, rival.medoids) for rival in rivals or [start]]
         starts += [build(matrix, self.k)] if rivals else []
         ends = {tuple(pool[swap(matrix, medoids, None)[0]]) for medoids in starts}
         return min(
-            (self.labelled(np.array(end)) for end in sorted(ends)), key=lambda found: found.total
+            (self.labelled(np.array(end)) for end in sorted(ends)), key=lambda end: end.total
         )

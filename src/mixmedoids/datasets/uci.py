@@ -29,7 +29,7 @@ def download(uci_id: int, api: str | None = None) -> Download:
     client.API_BASE_URL = api or client.API_BASE_URL
     socket.setdefaulttimeout(TIMEOUT_SECONDS)  # the client sets none, and would wait for ever
     try:
-        found = client.fetch_ucirepo(id=uci_id)
+        dataset = client.fetch_ucirepo(id=uci_id)
     except client.DatasetNotFoundError as error:
         if not _NO_SUCH_SET.search(str(error)):
             raise _outage(uci_id, error) from None
@@ -42,10 +42,10 @@ def download(uci_id: int, api: str | None = None) -> Download:
     finally:
         client.API_BASE_URL = before[0]
         socket.setdefaulttimeout(before[1])
-    names, roles = found.variables["name"], found.variables["role"]
-    types = dict(zip(names, found.variables.get("type", ()), strict=False))
+    names, roles = dataset.variables["name"], dataset.variables["role"]
+    types = dict(zip(names, dataset.variables.get("type", ()), strict=False))
     features, targets = list(names[roles == "Feature"]), list(names[roles == "Target"])
-    return Download(found.data.original, features, targets, types)
+    return Download(dataset.data.original, features, targets, types)
 
 
 def _outage(uci_id: int, error: Exception) -> InputError:
@@ -107,7 +107,7 @@ def check_against_snapshot(name: str, api: str | None = None) -> None:
     our_cells, their_cells = [], []
     for column, cells in ours.items():
         counts = Counter(cells)
-        lacking = {other: counts - Counter(found) for other, found in theirs.items()}
+        lacking = {other: counts - Counter(other_cells) for other, other_cells in theirs.items()}
         twin = min(lacking, key=lambda other: lacking[other].total(), default=None)
         if twin is None or lacking[twin]:
             value = f" (it lacks a {quoted(next(iter(lacking[twin])))})" if twin else ""

@@ -52,18 +52,18 @@ def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
         discrete_weight[members] *= block_weight(rule, size) / (size if part == "matching" else 1)
         if part == "cooccurrence" and len(members) > 1:
             columns = [table.discrete_columns[index] for index in members]
-            for index, found in zip(
+            for index, lookup in zip(
                 members, level_distances(table.codes[members], columns), strict=True
             ):
-                tables[index] = found
+                tables[index] = lookup
     discrete_missing = np.zeros(len(tables))
     for index in np.flatnonzero((table.codes < 0).any(axis=1) | for_new_rows):
         discrete_missing[index] = mean_discrete_term(table.codes[index], tables[index])
 
     lookups = [
-        weight * found.ravel()
-        for weight, found in zip(discrete_weight, tables, strict=True)
-        if found is not None
+        weight * lookup.ravel()
+        for weight, lookup in zip(discrete_weight, tables, strict=True)
+        if lookup is not None
     ]
     return Terms(
         part=NUMERIC_PARTS.index(gdf.numeric),
@@ -73,7 +73,9 @@ def fit_terms(table: Table, gdf: Gdf, for_new_rows: bool = False) -> Terms:
         numeric_missing=numeric_weight * numeric_missing,
         discrete_weight=discrete_weight,
         discrete_missing=discrete_weight * discrete_missing,
-        lookup_levels=np.array([0 if found is None else len(found) for found in tables], np.int64),
+        lookup_levels=np.array(
+            [0 if lookup is None else len(lookup) for lookup in tables], np.int64
+        ),
         lookup=np.concatenate([np.zeros(0), *lookups]),
     )
 

@@ -14,7 +14,7 @@ from mixmedoids.distances.pairwise import distance_matrix
 from mixmedoids.distances.rows import marked_points
 from mixmedoids.explore.evidence import Survey
 from mixmedoids.explore.restating import Restatement, restatement
-from mixmedoids.model.fitting import GdfProblem, TableFit
+from mixmedoids.model.clusterer import GdfClusterer, TableFit
 from mixmedoids.scores import ari, contingency, silhouettes
 
 SAMPLE_ROWS = 2000
@@ -60,30 +60,38 @@ class Candidate:
 
 
 def gdf_candidate(
-    metric: str, fit: TableFit, problem: GdfProblem, method: Method, survey: Survey, largest_k: int
+    metric: str,
+    fit: TableFit,
+    clusterer: GdfClusterer,
+    method: Method,
+    survey: Survey,
+    largest_k: int,
 ) -> Candidate:
-    found, terms = fit.clustering, problem.distance.terms
-    rng, n = np.random.default_rng(problem.seed), len(problem.table)
+    clustering, terms = fit.clustering, clusterer.distance.terms
+    rng, n = np.random.default_rng(clusterer.seed), len(clusterer.table)
     sample = rng.choice(n, min(n, max(SAMPLE_ROWS, 3 * largest_k)), replace=False)
-    points = problem.points.take(sample)
+    points = clusterer.points.take(sample)
     if fit.is_exact:
-        rows, dist = np.arange(n), problem.matrix.values
+        rows, dist = np.arange(n), clusterer.matrix.values
     else:
         rows, dist = sample, distance_matrix(terms, points)
 
     def relabel(part: Points, seed: int) -> np.ndarray:
         matrix = Matrix(distance_matrix(terms, part))
         try:
-            medoids = cluster(matrix, len(found.medoids), method, seed).medoids
+            medoids = cluster(matrix, len(clustering.medoids), method, seed).medoids
         except TooFewRowsError:
             medoids = matrix.distinct(np.arange(part.size))
         return nearest_medoids(distance_matrix(terms, part.take(medoids), points))[0]
 
     relabelled = [
-        relabel(points.take(part), problem.seed + 1 + run)
+        relabel(points.take(part), clusterer.seed + 1 + run)
         for run, part in enumerate(_subsamples(len(sample), rng))
     ]
-    widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
+    widths, restated = (
+        silhouettes(dist, clustering.labels[rows]),
+        restatement(survey, clustering.labels),
+    )
     return Candidate(metric, fit, rows, widths, sample, np.array(relabelled), restated)
 
 
@@ -92,7 +100,7 @@ def learned_candidate(metric: str, fit: TableFit, learner: Learner, survey: Surv
 
     Silhouettes come from the tamed columns alone, and each subsample learns its groups anew.
     """
-    found, width = fit.clustering, len(learner.sample.features.values)
+    clustering, width = fit.clustering, len(learner.sample.features.values)
     sample = learner.sample.first(min(SAMPLE_ROWS, max(LEAST_ROWS, SAMPLE_CELLS // width)))
     first = np.arange(len(sample))
     numeric, codes = learner.numeric.take(first, 1), learner.codes.take(first, 1)
@@ -100,13 +108,16 @@ def learned_candidate(metric: str, fit: TableFit, learner: Learner, survey: Surv
     dist = distance_matrix(plain, marked_points(tame(numeric, learner.taming), codes, plain))
     distance = fit.model.distance
     assert isinstance(distance, LearnedDistance)
-    groups, relabelled = len(found.medoids) - len(distance.embedding.islands.centres), []
+    groups, relabelled = len(clustering.medoids) - len(distance.embedding.islands.centres), []
     for part in _subsamples(len(sample), np.random.default_rng(learner.seed)):
         subsample = replace(sample, features=learner.features_of(numeric[:, part], codes[:, part]))
         mixture = learner.fit(groups, subsample).mixture
         relabelled.append(mixture.evidence(sample.features).argmax(axis=0))
     rows = learner.order[first]
-    widths, restated = silhouettes(dist, found.labels[rows]), restatement(survey, found.labels)
+    widths, restated = (
+        silhouettes(dist, clustering.labels[rows]),
+        restatement(survey, clustering.labels),
+    )
     return Candidate(metric, fit, rows, widths, rows, np.array(relabelled), restated)
 
 

@@ -17,7 +17,7 @@ from mixmedoids.explore.evidence import Survey
 from mixmedoids.explore.gaps import islands
 from mixmedoids.explore.sampling import survey_of
 from mixmedoids.explore.structure import Structure, judge_structure
-from mixmedoids.model.fitting import GdfProblem, LearnedProblem, Progress
+from mixmedoids.model.clusterer import GdfClusterer, LearnedClusterer, Progress
 from mixmedoids.scores import ari, contingency
 from mixmedoids.table.columns import Table
 
@@ -57,15 +57,15 @@ def choose(table: Table, request: Request, progress: Progress) -> Choice:
         measures: dict[tuple[str, int], dict[str, object]] = {}
         for name in request.metrics:
             candidates = _candidates(table, name, request, learner, survey, progress)
-            measures |= {(name, found.k): _measures(found) for found in candidates}
+            measures |= {(name, candidate.k): _measures(candidate) for candidate in candidates}
             # Silhouettes do not compare across distances: squaring one raises them.
             finalists.append(candidates[first_least(-np.array([c.silhouette for c in candidates]))])
         progress("comparing with tables that have no groups")
         structure = judge_structure(survey, len(learner.names))
         followers = [
-            found
-            for found in finalists
-            if structure.verdict == "groups" and _follows_groups(found, learner, survey)
+            candidate
+            for candidate in finalists
+            if structure.verdict == "groups" and _follows_groups(candidate, learner, survey)
         ]
         chosen = _winner(finalists, followers, survey)
         by_evidence = _is_by_evidence(request.metrics[chosen.metric], request)
@@ -90,14 +90,14 @@ def _candidates(
         ks = [survey.best_k(ks)]
     if isinstance(metric, Learned):
         progress(f"{name}, k={ks[0]}")
-        learned = LearnedProblem(table, learner, request.max_exact_rows)
+        learned = LearnedClusterer(table, learner, request.max_exact_rows)
         fit = learned.fit(ks[0], request.method, progress)
         return [learned_candidate(name, fit, learner, survey)]
-    problem, candidates = GdfProblem(table, metric, request.max_exact_rows, request.seed), []
+    clusterer, candidates = GdfClusterer(table, metric, request.max_exact_rows, request.seed), []
     for k in reversed(ks):  # a k that is too large fails first
         progress(f"{name}, k={k}")
-        fit = problem.fit(k, request.method, progress)
-        candidates.append(gdf_candidate(name, fit, problem, request.method, survey, ks[-1]))
+        fit = clusterer.fit(k, request.method, progress)
+        candidates.append(gdf_candidate(name, fit, clusterer, request.method, survey, ks[-1]))
     return candidates[::-1]
 
 
@@ -106,26 +106,28 @@ def _winner(finalists: list[Candidate], followers: list[Candidate], survey: Surv
 
     Clusters that follow the table's groups go first, whatever else they restate.
     """
-    worthy = followers or [found for found in finalists if not found.only_restates]
+    worthy = followers or [candidate for candidate in finalists if not candidate.only_restates]
     if not worthy:
-        return finalists[first_least(-np.array([_likeness(found, survey) for found in finalists]))]
-    return worthy[first_least(-np.array([found.stability for found in worthy]))]
+        return finalists[
+            first_least(-np.array([_likeness(candidate, survey) for candidate in finalists]))
+        ]
+    return worthy[first_least(-np.array([candidate.stability for candidate in worthy]))]
 
 
-def _likeness(found: Candidate, survey: Survey) -> float:
-    groups = survey.fit(found.k).memberships.argmax(axis=0)
-    return ari(contingency(groups, found.clustering.labels[survey.rows]))
+def _likeness(candidate: Candidate, survey: Survey) -> float:
+    groups = survey.fit(candidate.k).memberships.argmax(axis=0)
+    return ari(contingency(groups, candidate.clustering.labels[survey.rows]))
 
 
-def _follows_groups(found: Candidate, learner: Learner, survey: Survey) -> bool:
-    by_design = found.is_learned and (learner.weights == 1).all()
-    return bool(by_design) or _likeness(found, survey) > SAME_GROUPS
+def _follows_groups(candidate: Candidate, learner: Learner, survey: Survey) -> bool:
+    by_design = candidate.is_learned and (learner.weights == 1).all()
+    return bool(by_design) or _likeness(candidate, survey) > SAME_GROUPS
 
 
-def _measures(found: Candidate) -> dict[str, object]:
-    smallest = int(np.bincount(found.clustering.labels).min())
-    values = found.silhouette, found.stability, smallest, found.clustering.total
-    columns = found.restated.columns if found.restated and found.only_restates else ()
+def _measures(candidate: Candidate) -> dict[str, object]:
+    smallest = int(np.bincount(candidate.clustering.labels).min())
+    values = candidate.silhouette, candidate.stability, smallest, candidate.clustering.total
+    columns = candidate.restated.columns if candidate.restated and candidate.only_restates else ()
     return dict(zip(MEASURES, values, strict=True)) | {"restates": ", ".join(map(str, columns))}
 
 

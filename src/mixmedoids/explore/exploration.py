@@ -18,7 +18,7 @@ from mixmedoids.explore.choice import Choice, Request, choose
 from mixmedoids.explore.findings import remarks, verdict_sentences
 from mixmedoids.explore.profiles import describe_columns, profile_clusters
 from mixmedoids.explore.structure import Verdict
-from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress, silent
+from mixmedoids.model.clusterer import MAX_EXACT_ROWS, Progress, silent
 from mixmedoids.model.storage import Saved, save_model
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.table.cells import as_text
@@ -145,10 +145,10 @@ class Exploration:
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
-        found = self._chosen
-        sizes = np.bincount(found.clustering.labels)
-        widths = pd.Series(found.silhouettes).groupby(
-            found.clustering.labels[found.silhouette_rows]
+        chosen = self._chosen
+        sizes = np.bincount(chosen.clustering.labels)
+        widths = pd.Series(chosen.silhouettes).groupby(
+            chosen.clustering.labels[chosen.silhouette_rows]
         )
         table = pd.DataFrame({"rows": sizes, "share": sizes / sizes.sum()})
         return table.assign(silhouette=widths.mean()).reset_index(names="cluster")
@@ -206,7 +206,7 @@ class Exploration:
             remarks=remarks(self._choice),
             structure=self._choice.structure,
             surveyed=len(self._choice.survey.rows),
-            found=self._chosen,
+            chosen=self._chosen,
             method=method if isinstance(method, str) else "own",
             seed=self.parameters["random_state"],
             source=self._frame.attrs.get("source", ""),

@@ -18,10 +18,10 @@ BARS = 600
 
 
 def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
-    found, drawn = choice.chosen, ""
+    chosen, drawn = choice.chosen, ""
     if len(table) > DRAWN_ROWS:
         drawn = f" {DRAWN_ROWS} random rows are drawn."
-    if found.is_learned:
+    if chosen.is_learned:
         draw_map = partial(_paired_maps, choice)
         map_note = (
             "The two directions along which the columns agree most; the clusters only colour the "
@@ -29,7 +29,7 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
             "that only this table has are a sign of groups; tidy colours are not."
         )
     else:
-        draw_map = partial(_map, table, found)
+        draw_map = partial(_map, table, chosen)
         map_note = (
             "Classical scaling of the distances; numbers mark the medoids. Clusters that overlap "
             "here may lie apart in further dimensions, and a label column makes clumps by itself."
@@ -55,9 +55,9 @@ def exploration_pictures(table: Table, choice: Choice) -> dict[str, Picture]:
     plots = (
         ("evidence", "The evidence for groups", partial(_evidence, choice), evidence_note),
         ("comparison", "Choosing k and the distance", partial(_measures, choice), comparison_note),
-        ("silhouettes", "Silhouettes", partial(_silhouettes, found), silhouette_note),
+        ("silhouettes", "Silhouettes", partial(_silhouettes, chosen), silhouette_note),
         ("map", "Map", draw_map, map_note + drawn),
-        ("consensus", "Consensus", partial(_consensus, found), consensus_note + drawn),
+        ("consensus", "Consensus", partial(_consensus, chosen), consensus_note + drawn),
     )
     return {name: Picture(name, "", title, draw, note) for name, title, draw, note in plots}
 
@@ -129,11 +129,11 @@ def _ticks(labels: np.ndarray) -> tuple[np.ndarray, list[str]]:
     return middles[kept], [str(name) for name in names[kept]]
 
 
-def _silhouettes(found: Candidate) -> Figure:
-    labels = found.clustering.labels[found.silhouette_rows]
-    order = np.lexsort((-found.silhouettes, labels))
+def _silhouettes(candidate: Candidate) -> Figure:
+    labels = candidate.clustering.labels[candidate.silhouette_rows]
+    order = np.lexsort((-candidate.silhouettes, labels))
     order = order[np.linspace(0, len(order) - 1, min(BARS, len(order))).round().astype(int)]
-    labels, widths = labels[order], found.silhouettes[order]
+    labels, widths = labels[order], candidate.silhouettes[order]
     figure, (axis,) = panels(1, 4.2, 5)
     for label in np.unique(labels):
         rows = np.flatnonzero(labels == label)
@@ -142,15 +142,15 @@ def _silhouettes(found: Candidate) -> Figure:
             edges, np.append(widths[rows], 0), step="post", color=colour, linewidth=0
         )
         axis.axhline(rows[0], color="white", linewidth=1)
-    axis.axvline(found.silhouette, color=GREY, linestyle="--")
+    axis.axvline(candidate.silhouette, color=GREY, linestyle="--")
     axis.set_yticks(*_ticks(labels))
     axis.set(xlabel="silhouette", ylabel="rows, by cluster", ylim=(len(labels), 0))
     axis.set_xlim(min(0, 1.1 * widths.min()), 1)
     return figure
 
 
-def _map(table: Table, found: Candidate) -> Figure:
-    places, labels, medoids, share = classical_scaling(table, found)
+def _map(table: Table, candidate: Candidate) -> Figure:
+    places, labels, medoids, share = classical_scaling(table, candidate)
     figure, (axis,) = panels(1, 4.2, 5)
     _scatter(axis, places, labels)
     for label, place in enumerate(medoids[:MOST_NAMED]):
@@ -164,8 +164,8 @@ def _map(table: Table, found: Candidate) -> Figure:
     return figure
 
 
-def _consensus(found: Candidate) -> Figure:
-    shares, labels = consensus(found)
+def _consensus(candidate: Candidate) -> Figure:
+    shares, labels = consensus(candidate)
     figure, (axis,) = panels(1, 4.2, 5)
     extent = (0, len(labels), len(labels), 0)
     image = axis.imshow(

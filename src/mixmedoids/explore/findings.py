@@ -65,7 +65,7 @@ def _on_columns(choice: Choice) -> str:
     advice = f"To see what else the table holds, leave {them} out (--ignore)."
     if restated.is_borne_out:
         return f"The clusters match {columns} {names}, and the other columns agree. {advice}"
-    extent = "only" if restated.is_whole else "mostly"
+    extent = "only" if restated.tells_nearly_all else "mostly"
     return (
         f"The clusters {extent} restate {columns} {names}; the other columns add little. {advice}"
     )

@@ -69,9 +69,9 @@ class Lookalikes:
 def _correlations(scores: np.ndarray) -> np.ndarray:
     products = scores @ scores.T
     lengths = np.sqrt(products.diagonal() + 1e-12)
-    found = products / np.outer(lengths, lengths)
-    np.fill_diagonal(found, 1)
-    return found
+    correlations = products / np.outer(lengths, lengths)
+    np.fill_diagonal(correlations, 1)
+    return correlations
 
 
 def normal_scores(cells: np.ndarray) -> np.ndarray:

@@ -61,11 +61,11 @@ def _quartiles(column: Column, written: Any, values: np.ndarray, group: np.ndarr
 
 
 def _commonest(column: Column, written: Any, codes: np.ndarray, group: np.ndarray) -> str:
-    counts = np.bincount(found := codes[group])
+    counts = np.bincount(group_codes := codes[group])
     shares = {level: counts[level] / len(group) for level in (-counts).argsort(kind="stable")[:2]}
 
     def spelled(level: int) -> str:
-        return as_text(written[group[(found == level).argmax()]]).strip()
+        return as_text(written[group[(group_codes == level).argmax()]]).strip()
 
     return ", ".join(
         f"{spelled(level) if column.levels[level] else 'blank'} {share:.0%}"

@@ -20,7 +20,7 @@ class Restatement(NamedTuple):
     """Columns that tell most rows' clusters."""
 
     columns: tuple[Any, ...]
-    is_whole: bool  # they tell nearly every row's
+    tells_nearly_all: bool  # rather than just most
     is_borne_out: bool  # the other columns tell much the same
 
 
@@ -43,15 +43,15 @@ def restatement(survey: Survey, labels: np.ndarray) -> Restatement | None:
         columns = _likeliest(tells, len(learner.numeric))
         if len(columns) == len(learner.names):
             return None  # there is nothing else that the clusters could say
-        is_whole = max(tells.values()) >= WHOLLY[0]
+        tells_nearly_all = max(tells.values()) >= WHOLLY[0]
         is_borne_out = _agreement_without(columns, survey, memberships) > (
-            WHOLLY[1] if is_whole else MOSTLY[1]
+            WHOLLY[1] if tells_nearly_all else MOSTLY[1]
         )
         # Real groups are bound to differ in their numbers, so that alone is no news.
-        if not is_borne_out or (is_whole and min(columns) >= len(learner.numeric)):
+        if not is_borne_out or (tells_nearly_all and min(columns) >= len(learner.numeric)):
             names = tuple(learner.names[column] for column in sorted(columns))
-            return Restatement(names, is_whole, is_borne_out)
-        if is_whole:
+            return Restatement(names, tells_nearly_all, is_borne_out)
+        if tells_nearly_all:
             break
     return None
 

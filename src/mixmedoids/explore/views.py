@@ -22,9 +22,12 @@ class Map(NamedTuple):
     share: float  # of the positive eigenvalues, in these two dimensions
 
 
-def classical_scaling(table: Table, found: Candidate) -> Map:
-    rows = found.sample[:DRAWN_ROWS]
-    distance, drawn = found.fit.model.distance, np.concatenate([found.clustering.medoids, rows])
+def classical_scaling(table: Table, candidate: Candidate) -> Map:
+    rows = candidate.sample[:DRAWN_ROWS]
+    distance, drawn = (
+        candidate.fit.model.distance,
+        np.concatenate([candidate.clustering.medoids, rows]),
+    )
     dist = distance_matrix(distance.terms, distance.points(table.take(drawn)))
     scale = dist.max() or 1.0
     inner = -0.5 * (dist / scale) ** 2
@@ -35,7 +38,9 @@ def classical_scaling(table: Table, found: Candidate) -> Map:
     vectors *= np.sign(vectors[abs(vectors).argmax(axis=0), [0, 1]])
     places = scale * vectors * np.sqrt(values[:2])
     share = float(values[:2].sum() / values.sum()) if values.any() else 1.0
-    return Map(places[found.k :], found.clustering.labels[rows], places[: found.k], share)
+    return Map(
+        places[candidate.k :], candidate.clustering.labels[rows], places[: candidate.k], share
+    )
 
 
 def paired_maps(choice: Choice) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -60,14 +65,14 @@ def _places(sample: Sample) -> np.ndarray:
     return places * np.where((places**3).sum(axis=0) < 0, -1, 1)
 
 
-def consensus(found: Candidate) -> tuple[np.ndarray, np.ndarray]:
+def consensus(candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
     """Return each pair's share of subsamples that put it together, and the rows' clusters.
 
     Rows are ordered by cluster, and within it the firmest come first.
     """
     runs, labels = (
-        found.relabelled[:, :DRAWN_ROWS],
-        found.clustering.labels[found.sample[:DRAWN_ROWS]],
+        candidate.relabelled[:, :DRAWN_ROWS],
+        candidate.clustering.labels[candidate.sample[:DRAWN_ROWS]],
     )
     together = sum((run[:, None] == run).astype(np.int16) for run in runs)
     order = np.lexsort((-(together * (labels[:, None] == labels)).sum(axis=1), labels))

@@ -155,8 +155,8 @@ class Texts:
 
     def empty_words(self) -> frozenset[str]:
         """Return the words for "missing" that occur, as they are written."""
-        found = self.distinct.filter(~self.filled & (self.counts > 0)).to_pylist()
-        return frozenset(word.strip() for word in found) - {""}
+        words = self.distinct.filter(~self.filled & (self.counts > 0)).to_pylist()
+        return frozenset(word.strip() for word in words) - {""}
 
     def by_row(self, values: np.ndarray, empty: Any) -> np.ndarray:
         return np.append(values, np.array(empty, values.dtype))[self.rows]
@@ -168,5 +168,5 @@ class Texts:
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    found = pc.match_substring_regex(texts, pattern).fill_null(False)
-    return found.to_numpy(zero_copy_only=False)
+    is_match = pc.match_substring_regex(texts, pattern).fill_null(False)
+    return is_match.to_numpy(zero_copy_only=False)

@@ -79,9 +79,9 @@ def read_delimited(text: str, hints: layout.Hints) -> tuple[pd.DataFrame, str, l
         if frame is None:
             frame, uneven = _parse(body, separator, header.names, reader.line_num)
     frame, below = layout.data_rows(frame, hints)
-    for row, problem in uneven.items():
+    for row, message in uneven.items():
         if row in frame.index:
-            raise InputError(problem)
+            raise InputError(message)
     return frame, separator, header.skipped + below
 
 

@@ -110,7 +110,7 @@ def _as_fitted(series: pd.Series, column: Column) -> np.ndarray:
     if unit != column.unit and not (
         may_be_dropped or may_be_added or not np.nan_to_num(values).any()
     ):
-        now, then = (quoted(found) if found else "plain numbers" for found in (unit, column.unit))
+        now, then = (quoted(item) if item else "plain numbers" for item in (unit, column.unit))
         raise InputError(f"Column {name} is in {now}, but was in {then} in the fit. Convert it.")
     return values
 

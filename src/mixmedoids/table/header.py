@@ -22,16 +22,18 @@ def find_header(
     """Return the row above the first record that serves best as names."""
     later = range(first + 1, len(rows))
     start = next((i for i in later if body.is_record(rows[i])), first + 1)
-    found = sparse if body.is_record(rows[first]) else [*sparse, first]
-    found += [i for i in later if i < start and body.is_foreign(rows[i], not text_of(rows[i - 1]))]
-    if not (found := [i for i in found if text_of(rows[i])]):
+    candidates = sparse if body.is_record(rows[first]) else [*sparse, first]
+    candidates += [
+        i for i in later if i < start and body.is_foreign(rows[i], not text_of(rows[i - 1]))
+    ]
+    if not (candidates := [i for i in candidates if text_of(rows[i])]):
         raise InputError(
             f"The first row ({quoted(text_of(rows[first]))}) holds values, not column names. Add a "
             f"header row, or pass --header {first + first_number} if these are the names."
         )
-    merits = {i: (_merit(rows[i]), i > 0 and not text_of(rows[i - 1])) for i in found}
-    best, *rivals = (i for i in found if merits[i] == max(merits.values()))
-    if best + 1 < len(rows) and best + 1 not in found and not keep_rows:
+    merits = {i: (_merit(rows[i]), i > 0 and not text_of(rows[i - 1])) for i in candidates}
+    best, *rivals = (i for i in candidates if merits[i] == max(merits.values()))
+    if best + 1 < len(rows) and best + 1 not in candidates and not keep_rows:
         fits = body.fits(rows[best + 1])
         if len(fits) > 1 and set(fits) <= {Fit.UNSEEN, Fit.LONG}:  # names, or else a rare record
             rivals.append(best + 1)

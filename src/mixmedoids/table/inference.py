@@ -87,14 +87,14 @@ def _with_empty_words(
     """What marks an empty cell among a table's numbers does so among its labels too."""
     if "+" in typed.column.levels:
         words = words.difference(DASHES)
-    found = []
+    present = []
     if not set(map(tidy, words)).isdisjoint(typed.column.levels):
         texts = Texts.of(plain(series))
-        found = sorted(words & texts.empty_words())
-    if not found:  # new rows may hold them
+        present = sorted(words & texts.empty_words())
+    if not present:  # new rows may hold them
         return typed._replace(column=replace(typed.column, empty=tuple(sorted(words))))
     again = _labels(texts, kind, words)
-    remark = f"{quoted(found[0])} is an empty cell, as among the numbers"
+    remark = f"{quoted(present[0])} is an empty cell, as among the numbers"
     return again._replace(remark=", ".join(filter(None, [again.remark, remark])))
 
 
@@ -169,10 +169,10 @@ def _type_texts(texts: Texts, kind: str | None, likely: str | None) -> _Typed:
         # A few numbers and a recurring word, as in 2, 3, 4, "5more", are levels.
         if words.any() and few and texts.counts[words].min() >= 3:
             return _labels(texts, None)
-        whole = (values[is_number] == np.floor(values[is_number])).all()
-        if whole and matches(texts.cleaned, r"^0\d+$").any():
+        are_integers = (values[is_number] == np.floor(values[is_number])).all()
+        if are_integers and matches(texts.cleaned, r"^0\d+$").any():
             return _labels(texts, None)._replace(remark="codes with leading zeros")
-        if whole and words.any() and _are_codes(texts, words):
+        if are_integers and words.any() and _are_codes(texts, words):
             return _labels(texts, None)._replace(remark="codes, some of them numbers")
     column = Column(texts.series.name, "numeric", decimal=decimal or ".", unit=unit)
     remark = ", ".join(["decimal comma"] * (decimal == ",") + [f"in {unit}"] * bool(unit))

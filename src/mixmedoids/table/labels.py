@@ -47,10 +47,10 @@ def label_codes(texts: Texts, column: Column, keys: list[str] | None = None) -> 
         keys = ["" if TRUTH.get(key) == "false" else key for key in keys]
     codes = {"": MISSING, UNKNOWN: MISSING}
     codes |= {level: code for code, level in enumerate(column.levels) if level is not None}
-    found = np.array([codes.get(key, UNSEEN) for key in keys], np.int32)
-    if (unseen := np.flatnonzero(found == UNSEEN)).size:
-        found[unseen] = _other_codes([keys[index] for index in unseen], codes, column.withheld)
-    return texts.by_row(found, codes[""])
+    key_codes = np.array([codes.get(key, UNSEEN) for key in keys], np.int32)
+    if (unseen := np.flatnonzero(key_codes == UNSEEN)).size:
+        key_codes[unseen] = _other_codes([keys[index] for index in unseen], codes, column.withheld)
+    return texts.by_row(key_codes, codes[""])
 
 
 def _other_codes(keys: list[str], codes: dict[str, int], withheld: Withheld | None) -> list[int]:
@@ -58,12 +58,12 @@ def _other_codes(keys: list[str], codes: dict[str, int], withheld: Withheld | No
     loose = {loosely(level): code for level, code in codes.items()}
     if len(loose) < len(codes) or (withheld and not withheld.is_loose):
         loose = {}
-    found = [loose.get(loosely(key), UNSEEN) if loose else UNSEEN for key in keys]
+    key_codes = [loose.get(loosely(key), UNSEEN) if loose else UNSEEN for key in keys]
     if withheld and withheld.codes:
         for index, key in enumerate(keys):
             digest = label_digest(loosely(key) if withheld.is_loose else key, withheld.salt)
-            found[index] = withheld.codes.get(digest, found[index])
-    return found
+            key_codes[index] = withheld.codes.get(digest, key_codes[index])
+    return key_codes
 
 
 def label_digest(label: str, salt: str) -> str:

@@ -108,7 +108,7 @@ def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
             return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     group, mark = _GROUPS[decimal], f"[{decimal}]"
     indian = rf"[1-9]\d?({group}\d\d)+{group}\d{{3}}"
-    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|{indian})"
-    valid = matches(cells, rf"^[+-]?(({whole}({mark}\d*)?|{mark}\d+)(e[+-]?\d+)?|inf|infinity)$")
+    integer = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|{indian})"
+    valid = matches(cells, rf"^[+-]?(({integer}({mark}\d*)?|{mark}\d+)(e[+-]?\d+)?|inf|infinity)$")
     bare = pc.replace_substring_regex(pc.if_else(valid, cells, None), group, "")
     return pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)

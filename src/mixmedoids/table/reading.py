@@ -35,7 +35,7 @@ class TableFile(NamedTuple):
     skipped: list[str]
 
 
-class _Found(NamedTuple):
+class _RawTable(NamedTuple):
     frame: pd.DataFrame
     attrs: dict[str, Any]
     skipped: list[str]
@@ -82,24 +82,22 @@ def open_table(
     hints = Hints(header, names, asked.empty + fit.empty, asked.keep_rows or fit.keep_rows)
     try:
         if path.suffix.lower() in (".parquet", ".pq"):
-            found = _Found(_read_parquet(path), {"source": "Parquet"}, [])
+            raw = _RawTable(_read_parquet(path), {"source": "Parquet"}, [])
         else:
             read = _from_workbook if path.suffix.lower() in WORKBOOKS else _from_text
-            found = read(path, asked, fit, hints)
+            raw = read(path, asked, fit, hints)
             if not hints.keep_rows:
-                refuse_totals(found.frame)
-        reading = replace(
-            asked, sheet=found.sheet, encoding=found.encoding, keep_rows=hints.keep_rows
-        )
-        found.frame.attrs = found.attrs | {"reading": asdict(reading)}
-        found.frame.attrs["source"] += "".join(f"; skipped {rows}" for rows in found.skipped)
-        cells = settled(found.frame, reading)
+                refuse_totals(raw.frame)
+        reading = replace(asked, sheet=raw.sheet, encoding=raw.encoding, keep_rows=hints.keep_rows)
+        raw.frame.attrs = raw.attrs | {"reading": asdict(reading)}
+        raw.frame.attrs["source"] += "".join(f"; skipped {rows}" for rows in raw.skipped)
+        cells = settled(raw.frame, reading)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Check the path.") from None
     except (InputError, csv.Error, pa.ArrowException) as error:
         raise InputError(f"{path}: {printable(str(error))}") from None
-    encoding = found.encoding if found.encoding and found.encoding != "ascii" else "utf-8"
-    return TableFile(found.frame, cells, encoding, found.skipped)
+    encoding = raw.encoding if raw.encoding and raw.encoding != "ascii" else "utf-8"
+    return TableFile(raw.frame, cells, encoding, raw.skipped)
 
 
 def _checked(options: Mapping[str, Any]) -> Reading:
@@ -111,22 +109,22 @@ def _checked(options: Mapping[str, Any]) -> Reading:
     return Reading(sheet, encoding, decimal, dates, marks, bool(keep_rows))
 
 
-def _from_workbook(path: Path, asked: Reading, fit: Reading, hints: Hints) -> _Found:
+def _from_workbook(path: Path, asked: Reading, fit: Reading, hints: Hints) -> _RawTable:
     decimal = asked.decimal or fit.decimal or "point"
     sheet = read_workbook(path, asked.sheet, fit.sheet, hints, DECIMAL_MARKS[decimal])
     source = f"sheet {quoted(sheet.name)}"
     if sheet.errors:
         source += f"; {sheet.errors:,} error cell(s) count as empty"
-    return _Found(sheet.frame, {"source": source, "decimal": decimal}, sheet.skipped, sheet.name)
+    return _RawTable(sheet.frame, {"source": source, "decimal": decimal}, sheet.skipped, sheet.name)
 
 
-def _from_text(path: Path, asked: Reading, fit: Reading, hints: Hints) -> _Found:
+def _from_text(path: Path, asked: Reading, fit: Reading, hints: Hints) -> _RawTable:
     text, encoding = decoded(_content(path), asked.encoding, fit.encoding)
     frame, separator, skipped = read_delimited(text, hints)
     shown = "tabs" if separator == "\t" else quoted(separator)
     guess = "" if asked.encoding or is_unicode(encoding) else " (a guess; see --encoding)"
     source = f"{encoding} text{guess}, separated by {shown}"
-    return _Found(frame, {"source": source, "separator": separator}, skipped, encoding=encoding)
+    return _RawTable(frame, {"source": source, "separator": separator}, skipped, encoding=encoding)
 
 
 def _content(path: Path) -> bytes:

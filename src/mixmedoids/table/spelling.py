@@ -81,8 +81,8 @@ def _without_values(columns: dict[Any, pd.Series], values: np.ndarray) -> dict[A
         with suppress(InputError):  # typing will say what is wrong, if the column is used
             texts, mark = Texts.of(typed), None
             with suppress(AmbiguousDecimalError):
-                found, mark, _ = read_numbers(texts, None)
-                numbers[name] = texts.by_row(found, np.nan)
+                parsed, mark, _ = read_numbers(texts, None)
+                numbers[name] = texts.by_row(parsed, np.nan)
             if mark is None:
                 open_texts[name] = texts
             else:
@@ -93,8 +93,8 @@ def _without_values(columns: dict[Any, pd.Series], values: np.ndarray) -> dict[A
             with suppress(InputError):
                 numbers[name] = texts.by_row(read_numbers(texts, likely).values, np.nan)
     return {
-        name: _emptied(columns[name], np.isin(found, values.astype(found.dtype)))
-        for name, found in numbers.items()
+        name: _emptied(columns[name], np.isin(parsed, values.astype(parsed.dtype)))
+        for name, parsed in numbers.items()
     }
 
 

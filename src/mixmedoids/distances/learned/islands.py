@@ -23,13 +23,13 @@ class Islands(NamedTuple):
 
     def members(self, numeric: np.ndarray, taming: Taming) -> np.ndarray:
         """Return each row's island, or -1."""
-        found = np.full(numeric.shape[1], -1)
+        island = np.full(numeric.shape[1], -1)
         if len(self.centres):
             values = stretches(numeric, taming)
             far = np.flatnonzero(_is_far(values))
             gaps = _gaps(self.centres, values[:, far])
-            found[far] = np.where(gaps.min(axis=0) <= MOAT, gaps.argmin(axis=0), -1)
-        return found
+            island[far] = np.where(gaps.min(axis=0) <= MOAT, gaps.argmin(axis=0), -1)
+        return island
 
 
 def find_islands(numeric: np.ndarray, taming: Taming) -> Islands:

@@ -34,14 +34,14 @@ def estimate(
 ) -> Components:
     """`sums` holds each component's sum of the features, and `floors` the least variances."""
     (starts, k, _), numeric = sums.shape, len(floors)
-    found = Components(
+    components = Components(
         np.zeros((starts, k, 1 + 3 * numeric + bounds[-1])),
         np.empty((starts, k, numeric)),
         np.empty((starts, k, numeric)),
         np.zeros(starts),
     )
-    _estimate(*found, sums, bounds, weights, floors)
-    return found
+    _estimate(*components, sums, bounds, weights, floors)
+    return components
 
 
 @kernel

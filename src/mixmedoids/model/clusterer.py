@@ -41,8 +41,8 @@ class TableFit:
     notice: str  # empty unless the table has more than max_exact_rows
 
 
-class Problem(ABC):
-    """A table under one metric. Fits with several k share what they can."""
+class Clusterer(ABC):
+    """Clusters one table under one metric. Fits with several k share what they can."""
 
     def __init__(self, table: Table, max_exact_rows: int | None, seed: int) -> None:
         if max_exact_rows is not None:
@@ -65,18 +65,20 @@ class Problem(ABC):
         remedy = "Lower max_exact_rows (--max-exact-rows) to use the large-table method."
         check_matrix_fits(len(self.table), len(self.table), remedy)
 
-    def _result(self, found: Clustering, distance: Distance, is_exact: bool, how: str) -> TableFit:
+    def _result(
+        self, clustering: Clustering, distance: Distance, is_exact: bool, how: str
+    ) -> TableFit:
         """`how` says what the large-table method does."""
-        if not np.isfinite(found.total):
+        if not np.isfinite(clustering.total):
             raise InputError("The distances overflow. Rescale the columns, or lower the weights.")
         notice = f"With {len(self.table):,} rows, the large-table method is used: {how}"
         model = TableModel(
-            found.medoids, self.table.take(found.medoids), distance, self._level_counts
+            clustering.medoids, self.table.take(clustering.medoids), distance, self._level_counts
         )
-        return TableFit(found, model, is_exact, notice if self.is_large else "")
+        return TableFit(clustering, model, is_exact, notice if self.is_large else "")
 
 
-class GdfProblem(Problem):
+class GdfClusterer(Clusterer):
     def __init__(self, table: Table, gdf: Gdf, max_exact_rows: int | None, seed: int) -> None:
         super().__init__(table, max_exact_rows, seed)
         if not self.is_large:
@@ -91,17 +93,17 @@ class GdfProblem(Problem):
     def fit(self, k: int, method: Method, progress: Progress = silent) -> TableFit:
         if self.is_large:
             terms = self.distance.terms
-            found = cluster_sampled(terms, self.points, k, method, self.seed, progress)
+            clustering = cluster_sampled(terms, self.points, k, method, self.seed, progress)
         else:
-            found = cluster(self.matrix, k, method, self.seed)
+            clustering = cluster(self.matrix, k, method, self.seed)
         how = (
             "it labels every row, but searches for medoids on samples. To hold the whole matrix "
             f"({8e-9 * len(self.table) ** 2:,.1f} GB), raise max_exact_rows (--max-exact-rows)."
         )
-        return self._result(found, self.distance, not self.is_large, how)
+        return self._result(clustering, self.distance, not self.is_large, how)
 
 
-class LearnedProblem(Problem):
+class LearnedClusterer(Clusterer):
     """All is done in the learner's order of the rows, and only the result is put back."""
 
     def __init__(self, table: Table, learner: Learner, max_exact_rows: int | None) -> None:
@@ -116,14 +118,14 @@ class LearnedProblem(Problem):
         points = distance.points_of_cells(learner.numeric, learner.codes)
         if isinstance(method.start, GivenStart):
             method = replace(method, start=GivenStart(order.argsort()[method.start.rows]))
-        found, is_exact = self._cluster(distance, points, k, method, progress)
+        clustering, is_exact = self._cluster(distance, points, k, method, progress)
         if not isinstance(method.start, GivenStart):
-            found = _by_size(found, distance, points)
-        labels = np.empty_like(found.labels)
-        labels[order] = found.labels
+            clustering = _by_size(clustering, distance, points)
+        labels = np.empty_like(clustering.labels)
+        labels[order] = clustering.labels
         how = "it labels every row, but learns the distance on a sample and starts from one."
-        found = found._replace(medoids=order[found.medoids], labels=labels)
-        return self._result(found, distance, is_exact, how)
+        clustering = clustering._replace(medoids=order[clustering.medoids], labels=labels)
+        return self._result(clustering, distance, is_exact, how)
 
     def _cluster(
         self, distance: LearnedDistance, points: Points, k: int, method: Method, progress: Progress
@@ -142,10 +144,10 @@ class LearnedProblem(Problem):
         return cluster(Matrix(distance_matrix(terms, points)), k, method, self.seed), True
 
 
-def problem_of(table: Table, metric: Metric, max_exact_rows: int | None, seed: int) -> Problem:
+def clusterer_for(table: Table, metric: Metric, max_exact_rows: int | None, seed: int) -> Clusterer:
     if isinstance(metric, Learned):
-        return LearnedProblem(table, Learner(table, metric.weights, seed), max_exact_rows)
-    return GdfProblem(table, metric, max_exact_rows, seed)
+        return LearnedClusterer(table, Learner(table, metric.weights, seed), max_exact_rows)
+    return GdfClusterer(table, metric, max_exact_rows, seed)
 
 
 def _draft_rows(memberships: np.ndarray, k: int) -> np.ndarray:
@@ -157,11 +159,13 @@ def _draft_rows(memberships: np.ndarray, k: int) -> np.ndarray:
     return np.unique(np.concatenate(rows))
 
 
-def _by_size(found: Clustering, distance: LearnedDistance, points: Points) -> Clustering:
+def _by_size(clustering: Clustering, distance: LearnedDistance, points: Points) -> Clustering:
     """Number the clusters from the largest down; equal ones by their medoids' cells."""
-    medoids = points.take(found.medoids)
+    medoids = points.take(clustering.medoids)
     numbers = medoids.numeric[distance.embedding.components :]
-    ranked = np.lexsort((*medoids.codes[::-1], *numbers[::-1], -np.bincount(found.labels)))
+    ranked = np.lexsort((*medoids.codes[::-1], *numbers[::-1], -np.bincount(clustering.labels)))
     # A row that is as near to two medoids goes to the first, so it must be labelled again.
     labels, gaps = label_rows(distance.terms, medoids.take(ranked), points)
-    return found._replace(medoids=found.medoids[ranked], labels=labels, total=float(gaps.sum()))
+    return clustering._replace(
+        medoids=clustering.medoids[ranked], labels=labels, total=float(gaps.sum())
+    )
