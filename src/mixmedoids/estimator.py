@@ -162,7 +162,8 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
             self.left_out_ = dict(model.medoids.left_out)
         return self
 
-    def _new_rows(self, X: Any, compute: str) -> Any:
+    def _encoded(self, X: Any) -> Any:
+        """Return new rows in the form that the fitted model takes."""
         check_is_fitted(self)
         frame, (model, names, *_) = as_frame(X), self._saved
         unnamed = list(range(len(names)))
@@ -174,23 +175,28 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                 )
             if set(frame.columns) != set(names) or isinstance(model, MatrixModel):
                 frame = frame.set_axis(names, axis=1)
-        with limited_threads(threads_for(self.n_jobs)):
-            rows = model.encoded(frame)
-            if isinstance(rows, Table):
-                _warn_of_unseen_levels(rows)
-            return getattr(model, compute)(rows)
+        rows = model.encoded(frame)
+        if isinstance(rows, Table):
+            _warn_of_unseen_levels(rows)
+        return rows
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's nearest medoid, under the distance of the fit."""
-        return self._new_rows(X, "nearest")[0]
+        rows = self._encoded(X)
+        with limited_threads(threads_for(self.n_jobs)):
+            return self._saved.model.nearest(rows)[0]
 
     def transform(self, X: Any) -> np.ndarray:
         """Return each row's distances to the medoids."""
-        return self._new_rows(X, "distances")
+        rows = self._encoded(X)
+        with limited_threads(threads_for(self.n_jobs)):
+            return self._saved.model.distances(rows)
 
     def score(self, X: Any, y: Any = None) -> float:
         """Return minus the total distance to the nearest medoids."""
-        return -float(self._new_rows(X, "nearest")[1].sum())
+        rows = self._encoded(X)
+        with limited_threads(threads_for(self.n_jobs)):
+            return -float(self._saved.model.nearest(rows)[1].sum())
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write what `predict` needs, as JSON."""

@@ -4,19 +4,11 @@ import gc
 import os
 import signal
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
-from importlib import import_module
 
 from mixmedoids.cli.arguments import parse
 from mixmedoids.errors import InputError
-
-_HOMES = {
-    "cluster": "tables",
-    "predict": "tables",
-    "init": "studies",
-    "run": "studies",
-    "list": "names",
-}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,10 +20,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     # As an exception, a request to stop still removes partial output.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
     try:
-        module = import_module(f"mixmedoids.cli.{_HOMES[arguments.command]}")
-        return getattr(module, f"{arguments.command}_command")(arguments) or 0
+        return _run(arguments)
     except InputError as error:
         message = str(error)
     except BrokenPipeError:
@@ -49,3 +41,30 @@ def main(argv: Sequence[str] | None = None) -> int:
             gc.freeze()  # the process is about to end, and need not tidy up
     print(f"error: {message}", file=sys.stderr)
     return 2
+
+
+def _run(arguments: Namespace) -> int:
+    match arguments.command:
+        case "cluster":
+            from mixmedoids.cli.tables import cluster_command
+
+            cluster_command(arguments)
+        case "predict":
+            from mixmedoids.cli.tables import predict_command
+
+            predict_command(arguments)
+        case "init":
+            from mixmedoids.cli.studies import init_command
+
+            init_command(arguments)
+        case "run":
+            from mixmedoids.cli.studies import run_command
+
+            return run_command(arguments)
+        case "list":
+            from mixmedoids.cli.names import list_command
+
+            list_command(arguments)
+        case unknown:
+            raise NotImplementedError(unknown)
+    return 0

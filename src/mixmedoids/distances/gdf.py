@@ -41,8 +41,8 @@ class Gdf:
         check_choice("scale", self.scale, SCALES)
         check_choice("binary", self.binary, DISCRETE_PARTS)
         check_choice("categorical", self.categorical, DISCRETE_PARTS)
-        for name in ("alpha", "beta", "gamma"):
-            if isinstance(weight := getattr(self, name), str):
+        for name, weight in (("alpha", self.alpha), ("beta", self.beta), ("gamma", self.gamma)):
+            if isinstance(weight, str):
                 check_choice(name, weight, WEIGHT_RULES)
             else:
                 _check_weight(name, weight)
