@@ -58,7 +58,7 @@ def _inert(cells: "pd.Series") -> Any:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if cells.dtype.kind in "iuf":
+    if cells.dtype.kind in ("i", "u", "f"):
         return pa.array(cells)
     texts = pa.array(cells.astype(str))
     risky = pc.match_substring_regex(texts, _FORMULA)

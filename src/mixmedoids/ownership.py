@@ -53,9 +53,9 @@ class OutputFolder:
             )
         if first := next((name for name in present if name not in ours), None):
             others = sorted(set(present) - ours - {first})
-            also = (
-                f" So would {', '.join(others[:5])}{', ...' * (len(others) > 5)}." if others else ""
-            )
+            if len(others) > 5:
+                others = [*others[:5], "..."]
+            also = f" So would {', '.join(others)}." if others else ""
             raise InputError(
                 f"{self.path / first} was edited or not written by mixmedoids, and would be "
                 f"replaced.{also} {self.remedy}"

@@ -98,9 +98,10 @@ class Clustering(NamedTuple):
 
 class TooFewRowsError(InputError):
     def __init__(self, k: int, distinct: int) -> None:
+        rows = "row" if distinct == 1 else "rows"
         super().__init__(
             f"k={k} clusters are asked for, but the table has only {distinct} distinct "
-            f"row{'s' * (distinct != 1)} under this distance. Use n_clusters (-k) <= {distinct}."
+            f"{rows} under this distance. Use n_clusters (-k) <= {distinct}."
         )
         self.counts = (k, distinct)
 
@@ -173,7 +174,7 @@ def checked_medoids(given: Any, k: int, n: int) -> np.ndarray:
         medoids = np.asarray(given)
     except ValueError:
         medoids = np.asarray(given, object)
-    if medoids.shape != (k,) or medoids.dtype.kind not in "iu":
+    if medoids.shape != (k,) or medoids.dtype.kind not in ("i", "u"):
         what = f"have shape {medoids.shape} and type {medoids.dtype}"
     elif len(set(medoids.tolist())) < k or medoids.min() < 0 or medoids.max() >= n:
         what = f"are {quoted(medoids.tolist())}"

@@ -179,7 +179,8 @@ class _Search:
         values /= chance[objects, None]
         matrix = Matrix(values, square=False)
         starts = [np.searchsorted(pool, rival.medoids) for rival in rivals or [start]]
-        starts += [build(matrix, self.k)] if rivals else []
+        if rivals:
+            starts.append(build(matrix, self.k))
         ends = {tuple(pool[swap(matrix, medoids, None)[0]]) for medoids in starts}
         return min(
             (self.labelled(np.array(end)) for end in sorted(ends)), key=lambda end: end.total

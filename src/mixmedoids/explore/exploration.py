@@ -104,7 +104,9 @@ class Exploration:
     def _headline(self) -> str:
         rows, k, metric = len(self._frame), self._chosen.k, self._chosen.metric
         distance = "the learned distance" if self._chosen.is_learned else metric
-        return f"{rows:,} row{'s' * (rows > 1)} in {k} cluster{'s' * (k > 1)} under {distance}."
+        row_count = "1 row" if rows == 1 else f"{rows:,} rows"
+        cluster_count = "1 cluster" if k == 1 else f"{k} clusters"
+        return f"{row_count} in {cluster_count} under {distance}."
 
     @property
     def structure(self) -> Verdict:
@@ -225,7 +227,9 @@ class Exploration:
             "Median and quartiles, or the commonest levels, of the filled cells. “Explained” is "
             "the share of a column's spread that lies between the clusters."
         )
-        cut = f" The first {PAGE_COLUMNS} clusters are shown." * (self._chosen.k > PAGE_COLUMNS)
+        cut = ""
+        if self._chosen.k > PAGE_COLUMNS:
+            cut = f" The first {PAGE_COLUMNS} clusters are shown."
         profiles = self.profiles.iloc[:, : 2 + PAGE_COLUMNS]
         medoids = medoids.set_axis(map(str, medoids.index)).reset_index(names="column")
         return [

@@ -125,7 +125,8 @@ def _ticks(labels: np.ndarray) -> tuple[np.ndarray, list[str]]:
     names, first, sizes = np.unique(labels, return_index=True, return_counts=True)
     middles, kept = first + sizes / 2, [0]
     for index in range(1, len(names)):
-        kept += [index] * bool(middles[index] - middles[kept[-1]] >= len(labels) / MOST_NAMED)
+        if middles[index] - middles[kept[-1]] >= len(labels) / MOST_NAMED:
+            kept.append(index)
     return middles[kept], [str(name) for name in names[kept]]
 
 

@@ -15,6 +15,7 @@ from pandas.api import types
 from mixmedoids.errors import CellTypeError, InputError, quoted
 
 LARGEST_VALUE = 1e60  # squares and sums of anything smaller stay finite
+NUMBER_KINDS = ("i", "u", "f")  # of a dtype: signed, unsigned, float
 TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
     ("false", "f", "no", "n", "0"), "false"
 )
@@ -74,7 +75,9 @@ def plain(series: pd.Series) -> pd.Series:
 def quantities(series: pd.Series) -> np.ndarray | None:
     """Return typed numbers as floats, and times as seconds; None for any other dtype."""
     dtype = series.dtype
-    if dtype.kind in "iuf" or (isinstance(dtype, pd.ArrowDtype) and types.is_numeric_dtype(dtype)):
+    if dtype.kind in NUMBER_KINDS or (
+        isinstance(dtype, pd.ArrowDtype) and types.is_numeric_dtype(dtype)
+    ):
         if dtype.kind == "b":
             return None
         if isinstance(dtype, np.dtype):

@@ -15,6 +15,8 @@ from mixmedoids.table.labels import as_answers, label_codes, ordinal_codes, tidy
 from mixmedoids.table.numbers import MULTIPLIERS, read_numbers
 from mixmedoids.table.spelling import settled
 
+CURRENCY_SIGNS = ("$", "€", "£", "¥")
+
 
 def as_frame(data: Any) -> pd.DataFrame:
     """Return a DataFrame, an array or a list of rows as a DataFrame with distinct names."""
@@ -106,7 +108,7 @@ def _as_fitted(series: pd.Series, column: Column) -> np.ndarray:
             parsed, unit = _numbers_as_fitted(texts, column)
         values = parsed_cells(texts, parsed, column.kind, fitted=True)
     may_be_dropped = not unit and column.unit not in MULTIPLIERS
-    may_be_added = not column.unit and unit in tuple("$€£¥")
+    may_be_added = not column.unit and unit in CURRENCY_SIGNS
     if unit != column.unit and not (
         may_be_dropped or may_be_added or not np.nan_to_num(values).any()
     ):

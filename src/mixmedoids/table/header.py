@@ -66,7 +66,9 @@ def names_of(header: Row, under: Sequence[Row]) -> list[str]:
     names, below = [name.strip() for name in header], dict(enumerate(under[0] if under else ()))
     if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(f"Two columns are named {quoted(repeated[0])}. Rename one.")
-    for index in (index for index, name in enumerate(names) if not name):
+    for index, name in enumerate(names):
+        if name:
+            continue
         other = below.get(index, "").strip()
         names[index] = f"Unnamed: {index}" if other in names or _UNIT.fullmatch(other) else other
     return names

@@ -30,6 +30,7 @@ COLUMN_TYPES = ("numeric", "datetime", "binary", "categorical", "verbatim", "ign
 FEW_NUMBERS = 10  # up to this many distinct numbers beside words can be levels
 DASHES = ("-", "--", "–", "—")
 LEAST_CODES = 3
+TIME_KINDS = ("m", "M")  # of a dtype: durations, moments
 _CODE = r"^[A-Z0-9./ _-]*(\d[./ _-]*[A-Z]|[A-Z][./ _-]*\d)[A-Z0-9./ _-]*$|^[A-Za-z]{1,4}[_-]?\d\w*$"
 _AMOUNT = r"^[\d.,]+ ?(k|m|b|bn|kg|g|km|cm|mm|l|ml|gb|mb|usd|eur|gbp)$|^(ca|usd|eur|gbp|chf)\.? ?\d"
 CLOCK_SECONDS = 3600 * 1000  # less than this is a time of day or a duration
@@ -145,7 +146,7 @@ def _type_column(series: pd.Series, kind: Any, likely: str | None) -> _Typed:
         return _labels(Texts.of(series), kind)
     if (values := typed_quantities(series)) is not None:
         typed = _Typed(Column(name, "datetime" if dtype.kind == "M" else "numeric"), values)
-        return typed if kind or dtype.kind in "mM" else _unless_code(series, typed)
+        return typed if kind or dtype.kind in TIME_KINDS else _unless_code(series, typed)
     if kind == "datetime":
         return _dates(Texts.of(series))
     return _type_texts(Texts.of(series), kind, likely)
@@ -175,9 +176,13 @@ def _type_texts(texts: Texts, kind: str | None, likely: str | None) -> _Typed:
         if are_integers and words.any() and _are_codes(texts, words):
             return _labels(texts, None)._replace(remark="codes, some of them numbers")
     column = Column(texts.series.name, "numeric", decimal=decimal or ".", unit=unit)
-    remark = ", ".join(["decimal comma"] * (decimal == ",") + [f"in {unit}"] * bool(unit))
+    remarks = []
+    if decimal == ",":
+        remarks.append("decimal comma")
+    if unit:
+        remarks.append(f"in {unit}")
     cells, empty = parsed_cells(texts, values, "numeric"), texts.empty_words()
-    typed = _Typed(column, cells, remark, shown_decimal=decimal, empty_words=empty)
+    typed = _Typed(column, cells, ", ".join(remarks), shown_decimal=decimal, empty_words=empty)
     return typed if kind or unit else _unless_code(texts.series, typed)
 
 

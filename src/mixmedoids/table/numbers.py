@@ -49,7 +49,7 @@ def read_numbers(
     units = pc.binary_join_element_wise(before, singular, nothing)
     named = [_sign(unit) for unit in units.drop_null().unique().to_pylist() if unit]
     is_usual = texts.counts[unread].sum() * 2 > texts.counts[texts.filled].sum()
-    if len(named) <= is_usual or named == [known_unit]:
+    if not named or (len(named) == 1 and is_usual) or named == [known_unit]:
         bare = pc.if_else(
             digits.is_valid(), pc.binary_join_element_wise(sign, digits, nothing), signed
         )

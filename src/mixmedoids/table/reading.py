@@ -142,7 +142,7 @@ def _content(path: Path) -> bytes:
 def _read_parquet(path: Path) -> pd.DataFrame:
     with path.open("rb") as file:
         frame = pd.read_parquet(file, dtype_backend="numpy_nullable")
-    only_counts = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    only_counts = frame.index.names == [None] and frame.index.dtype.kind in ("i", "u")
     is_copy = all(name in frame.columns for name in frame.index.names)
     frame = frame.reset_index(drop=only_counts or is_copy, allow_duplicates=True).rename(
         columns=str

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mixmedoids.errors import InputError, quoted
-from mixmedoids.table.cells import Texts, matches, plain, tidy
+from mixmedoids.table.cells import NUMBER_KINDS, Texts, matches, plain, tidy
 from mixmedoids.table.columns import DATE_ORDERS, DECIMAL_MARKS, Reading
 from mixmedoids.table.dates import looks_like_dates, read_dates, year_first
 from mixmedoids.table.labels import TICKS
@@ -52,7 +52,7 @@ def columns_with_marks(frame: pd.DataFrame, reading: Reading) -> set[Any]:
 
 
 def _without_texts(cells: pd.Series, marks: tuple[str, ...]) -> pd.Series:
-    if cells.dtype.kind in "iuf":
+    if cells.dtype.kind in NUMBER_KINDS:
         return cells
     wanted = [mark.strip().lower() for mark in marks]
     return _emptied(cells, cells.astype(str).str.strip().str.lower().isin(wanted).to_numpy())
@@ -62,9 +62,8 @@ def _values_of(reading: Reading) -> np.ndarray:
     """A mark with leading zeros is a code, and matches as text alone."""
     marks = [mark.strip().replace("−", "-") for mark in reading.empty]
     texts = pa.array([mark for mark in marks if not re.match(r"0\d", mark)], pa.string())
-    first, second = (
-        parse_numbers(texts, mark) for mark in (",." if reading.decimal == "comma" else ".,")
-    )
+    decimal, other = (",", ".") if reading.decimal == "comma" else (".", ",")
+    first, second = parse_numbers(texts, decimal), parse_numbers(texts, other)
     values = np.where(np.isnan(first), second, first)
     return values[~np.isnan(values)]
 
@@ -74,7 +73,7 @@ def _without_values(columns: dict[Any, pd.Series], values: np.ndarray) -> dict[A
     numbers, shown, open_texts = {}, set(), {}
     for name, cells in columns.items():
         typed = plain(cells)
-        if typed.dtype.kind in "iuf":
+        if typed.dtype.kind in NUMBER_KINDS:
             is_single = typed.dtype.kind == "f" and typed.dtype.itemsize == 4
             numbers[name] = typed.to_numpy(np.float32 if is_single else float, na_value=np.nan)
             continue

@@ -48,7 +48,8 @@ def read_workbook(
     rows = [[_cell_text(cell, decimal) for cell in row] for row in cells]
     top, left = tables[0].start or (0, 0)
     header = layout.header_of(rows[: layout.HEAD_ROWS], hints, top + 1)
-    for (first, column), (last, _) in (merges and tables[0].merged_cell_ranges) or ():
+    merged = tables[0].merged_cell_ranges if merges else None
+    for (first, column), (last, _) in merged or ():
         # A cell that is merged down a column stands for each of its rows.
         if header.end <= first - top and 0 <= column - left < len(rows[0]):
             for row in rows[first - top + 1 : last - top + 1]:

@@ -22,7 +22,9 @@ def whitened(sample: Sample, blocks: list[np.ndarray]) -> Sample:
 
 def _imputed(cells: np.ndarray, is_filled: np.ndarray) -> np.ndarray:
     """Left at the mean, an empty cell would look like a wild departure from the correlation."""
-    for _ in range(0 if is_filled.all() else IMPUTATIONS):
+    if is_filled.all():
+        return cells
+    for _ in range(IMPUTATIONS):
         variances, axes = np.linalg.eigh(cells @ cells.T / cells.shape[1])
         common = axes * (1 - 0.5 / variances.clip(min=0.5)) @ axes.T
         cells = np.where(is_filled, cells, common @ cells)
