@@ -111,11 +111,9 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                 matrix = checked_matrix(X)
                 clustering = cluster(matrix, k, self._method(len(matrix)), seed)
                 check_not_drowned(matrix.values, clustering.medoids)
-                model, names, is_exact = (
-                    MatrixModel(clustering.medoids),
-                    list(range(len(matrix))),
-                    True,
-                )
+                model = MatrixModel(clustering.medoids)
+                names = list(range(len(matrix)))
+                is_exact = True
                 self.__dict__.pop("medoids_", None)
             else:
                 metric, frame = resolve_metric(self.metric, self.weights), as_frame(X)
@@ -128,11 +126,9 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
                 clustering, is_exact = fit.clustering, fit.is_exact
                 model, names = fit.model, list(frame.columns)
                 self.medoids_ = frame.iloc[clustering.medoids]
-        self.labels_, self.n_iter_, self.is_exact_ = (
-            clustering.labels,
-            max(1, clustering.iterations),
-            is_exact,
-        )
+        self.labels_ = clustering.labels
+        self.n_iter_ = max(1, clustering.iterations)
+        self.is_exact_ = is_exact
         parameters = {name: getattr(self, name) for name in sorted(PARAMETERS)}
         return self._adopt(Saved(model, names, parameters, clustering.total))
 

@@ -58,9 +58,8 @@ def cluster_command(arguments: Namespace) -> None:
     with out.replacing(overwrite=arguments.overwrite) as folder:
         progress("writing the results")
         medoids = file.written.loc[exploration.medoids.index]
-        write_csv(
-            _labelled(file.written, exploration.labels.to_numpy()), folder / LABELS, file.encoding
-        )
+        labels = exploration.labels.to_numpy()
+        write_csv(_labelled(file.written, labels), folder / LABELS, file.encoding)
         write_csv(_labelled(medoids, np.arange(len(medoids))), folder / MEDOIDS, file.encoding)
         exploration.save_model(folder / MODEL)
         (folder / REPORT).write_text(
@@ -71,9 +70,9 @@ def cluster_command(arguments: Namespace) -> None:
         _print_table(for_reading(exploration.comparison))
     if exploration.notice:
         print(exploration.notice)
-    print(
-        f"{exploration!r}\nStructure: {exploration.structure}.\nWrote {', '.join(FILES)} to {arguments.out}."
-    )
+    print(repr(exploration))
+    print(f"Structure: {exploration.structure}.")
+    print(f"Wrote {', '.join(FILES)} to {arguments.out}.")
 
 
 def predict_command(arguments: Namespace) -> None:

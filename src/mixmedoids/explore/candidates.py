@@ -88,10 +88,8 @@ def gdf_candidate(
         relabel(points.take(part), clusterer.seed + 1 + run)
         for run, part in enumerate(_subsamples(len(sample), rng))
     ]
-    widths, restated = (
-        silhouettes(dist, clustering.labels[rows]),
-        restatement(survey, clustering.labels),
-    )
+    widths = silhouettes(dist, clustering.labels[rows])
+    restated = restatement(survey, clustering.labels)
     return Candidate(metric, fit, rows, widths, sample, np.array(relabelled), restated)
 
 
@@ -114,10 +112,8 @@ def learned_candidate(metric: str, fit: TableFit, learner: Learner, survey: Surv
         mixture = learner.fit(groups, subsample).mixture
         relabelled.append(mixture.evidence(sample.features).argmax(axis=0))
     rows = learner.order[first]
-    widths, restated = (
-        silhouettes(dist, clustering.labels[rows]),
-        restatement(survey, clustering.labels),
-    )
+    widths = silhouettes(dist, clustering.labels[rows])
+    restated = restatement(survey, clustering.labels)
     return Candidate(metric, fit, rows, widths, rows, np.array(relabelled), restated)
 
 

@@ -108,9 +108,8 @@ def _winner(finalists: list[Candidate], followers: list[Candidate], survey: Surv
     """
     worthy = followers or [candidate for candidate in finalists if not candidate.only_restates]
     if not worthy:
-        return finalists[
-            first_least(-np.array([_likeness(candidate, survey) for candidate in finalists]))
-        ]
+        likenesses = np.array([_likeness(candidate, survey) for candidate in finalists])
+        return finalists[first_least(-likenesses)]
     return worthy[first_least(-np.array([candidate.stability for candidate in worthy]))]
 
 

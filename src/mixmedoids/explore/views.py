@@ -24,10 +24,8 @@ class Map(NamedTuple):
 
 def classical_scaling(table: Table, candidate: Candidate) -> Map:
     rows = candidate.sample[:DRAWN_ROWS]
-    distance, drawn = (
-        candidate.fit.model.distance,
-        np.concatenate([candidate.clustering.medoids, rows]),
-    )
+    distance = candidate.fit.model.distance
+    drawn = np.concatenate([candidate.clustering.medoids, rows])
     dist = distance_matrix(distance.terms, distance.points(table.take(drawn)))
     scale = dist.max() or 1.0
     inner = -0.5 * (dist / scale) ** 2
@@ -70,10 +68,8 @@ def consensus(candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
 
     Rows are ordered by cluster, and within it the firmest come first.
     """
-    runs, labels = (
-        candidate.relabelled[:, :DRAWN_ROWS],
-        candidate.clustering.labels[candidate.sample[:DRAWN_ROWS]],
-    )
+    runs = candidate.relabelled[:, :DRAWN_ROWS]
+    labels = candidate.clustering.labels[candidate.sample[:DRAWN_ROWS]]
     together = sum((run[:, None] == run).astype(np.int16) for run in runs)
     order = np.lexsort((-(together * (labels[:, None] == labels)).sum(axis=1), labels))
     return np.asarray(together)[np.ix_(order, order)] / len(runs), labels[order]
