@@ -10,6 +10,7 @@ from mixmedoids.cli.arguments import parse
 from mixmedoids.clustering.methods import METHODS
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
 from mixmedoids.distances.metrics import METRIC_NAMES
+from mixmedoids.explore.exploration import Exploration
 
 PARCELS = ROOT / "config" / "examples" / "parcels.csv"
 CLUSTER = ("cluster", PARCELS, "-k", 3, "--out", "out")
@@ -153,7 +154,7 @@ def test_output_appears_whole_or_not_at_all(cli, tmp_path, monkeypatch, error):
     def fail(*arguments):
         raise error
 
-    monkeypatch.setattr("mixmedoids.explore.exploration.Exploration.to_html", fail)
+    monkeypatch.setattr(Exploration, "to_html", fail)
     assert cli(*CLUSTER, "-k", 5).status != 0
     assert cli(*CLUSTER, "--out", "other").status != 0
     assert contents(tmp_path) == before
