@@ -18,7 +18,7 @@ from mixmedoids.explore.choice import Choice, Request, choose
 from mixmedoids.explore.findings import remarks, verdict_sentences
 from mixmedoids.explore.profiles import describe_columns, profile_clusters
 from mixmedoids.explore.structure import Verdict
-from mixmedoids.model.fitting import MAX_EXACT_ROWS, Progress, silent
+from mixmedoids.model.clusterer import MAX_EXACT_ROWS, Progress, silent
 from mixmedoids.model.storage import Saved, save_model
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.table.cells import as_text
@@ -104,7 +104,9 @@ class Exploration:
     def _headline(self) -> str:
         rows, k, metric = len(self._frame), self._chosen.k, self._chosen.metric
         distance = "the learned distance" if self._chosen.is_learned else metric
-        return f"{rows:,} row{'s' * (rows > 1)} in {k} cluster{'s' * (k > 1)} under {distance}."
+        row_count = "1 row" if rows == 1 else f"{rows:,} rows"
+        cluster_count = "1 cluster" if k == 1 else f"{k} clusters"
+        return f"{row_count} in {cluster_count} under {distance}."
 
     @property
     def structure(self) -> Verdict:
@@ -145,10 +147,10 @@ class Exploration:
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
-        found = self._chosen
-        sizes = np.bincount(found.clustering.labels)
-        widths = pd.Series(found.silhouettes).groupby(
-            found.clustering.labels[found.silhouette_rows]
+        chosen = self._chosen
+        sizes = np.bincount(chosen.clustering.labels)
+        widths = pd.Series(chosen.silhouettes).groupby(
+            chosen.clustering.labels[chosen.silhouette_rows]
         )
         table = pd.DataFrame({"rows": sizes, "share": sizes / sizes.sum()})
         return table.assign(silhouette=widths.mean()).reset_index(names="cluster")
@@ -206,7 +208,7 @@ class Exploration:
             remarks=remarks(self._choice),
             structure=self._choice.structure,
             surveyed=len(self._choice.survey.rows),
-            found=self._chosen,
+            chosen=self._chosen,
             method=method if isinstance(method, str) else "own",
             seed=self.parameters["random_state"],
             source=self._frame.attrs.get("source", ""),
@@ -225,7 +227,9 @@ class Exploration:
             "Median and quartiles, or the commonest levels, of the filled cells. “Explained” is "
             "the share of a column's spread that lies between the clusters."
         )
-        cut = f" The first {PAGE_COLUMNS} clusters are shown." * (self._chosen.k > PAGE_COLUMNS)
+        cut = ""
+        if self._chosen.k > PAGE_COLUMNS:
+            cut = f" The first {PAGE_COLUMNS} clusters are shown."
         profiles = self.profiles.iloc[:, : 2 + PAGE_COLUMNS]
         medoids = medoids.set_axis(map(str, medoids.index)).reset_index(names="column")
         return [

@@ -15,6 +15,7 @@ from pandas.api import types
 from mixmedoids.errors import CellTypeError, InputError, quoted
 
 LARGEST_VALUE = 1e60  # squares and sums of anything smaller stay finite
+NUMBER_KINDS = ("i", "u", "f")  # of a dtype: signed, unsigned, float
 TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), "true") | dict.fromkeys(
     ("false", "f", "no", "n", "0"), "false"
 )
@@ -74,7 +75,9 @@ def plain(series: pd.Series) -> pd.Series:
 def quantities(series: pd.Series) -> np.ndarray | None:
     """Return typed numbers as floats, and times as seconds; None for any other dtype."""
     dtype = series.dtype
-    if dtype.kind in "iuf" or (isinstance(dtype, pd.ArrowDtype) and types.is_numeric_dtype(dtype)):
+    if dtype.kind in NUMBER_KINDS or (
+        isinstance(dtype, pd.ArrowDtype) and types.is_numeric_dtype(dtype)
+    ):
         if dtype.kind == "b":
             return None
         if isinstance(dtype, np.dtype):
@@ -155,8 +158,8 @@ class Texts:
 
     def empty_words(self) -> frozenset[str]:
         """Return the words for "missing" that occur, as they are written."""
-        found = self.distinct.filter(~self.filled & (self.counts > 0)).to_pylist()
-        return frozenset(word.strip() for word in found) - {""}
+        words = self.distinct.filter(~self.filled & (self.counts > 0)).to_pylist()
+        return frozenset(word.strip() for word in words) - {""}
 
     def by_row(self, values: np.ndarray, empty: Any) -> np.ndarray:
         return np.append(values, np.array(empty, values.dtype))[self.rows]
@@ -168,5 +171,5 @@ class Texts:
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    found = pc.match_substring_regex(texts, pattern).fill_null(False)
-    return found.to_numpy(zero_copy_only=False)
+    is_match = pc.match_substring_regex(texts, pattern).fill_null(False)
+    return is_match.to_numpy(zero_copy_only=False)

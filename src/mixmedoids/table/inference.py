@@ -30,6 +30,7 @@ COLUMN_TYPES = ("numeric", "datetime", "binary", "categorical", "verbatim", "ign
 FEW_NUMBERS = 10  # up to this many distinct numbers beside words can be levels
 DASHES = ("-", "--", "–", "—")
 LEAST_CODES = 3
+TIME_KINDS = ("m", "M")  # of a dtype: durations, moments
 _CODE = r"^[A-Z0-9./ _-]*(\d[./ _-]*[A-Z]|[A-Z][./ _-]*\d)[A-Z0-9./ _-]*$|^[A-Za-z]{1,4}[_-]?\d\w*$"
 _AMOUNT = r"^[\d.,]+ ?(k|m|b|bn|kg|g|km|cm|mm|l|ml|gb|mb|usd|eur|gbp)$|^(ca|usd|eur|gbp|chf)\.? ?\d"
 CLOCK_SECONDS = 3600 * 1000  # less than this is a time of day or a duration
@@ -87,14 +88,14 @@ def _with_empty_words(
     """What marks an empty cell among a table's numbers does so among its labels too."""
     if "+" in typed.column.levels:
         words = words.difference(DASHES)
-    found = []
+    present = []
     if not set(map(tidy, words)).isdisjoint(typed.column.levels):
         texts = Texts.of(plain(series))
-        found = sorted(words & texts.empty_words())
-    if not found:  # new rows may hold them
+        present = sorted(words & texts.empty_words())
+    if not present:  # new rows may hold them
         return typed._replace(column=replace(typed.column, empty=tuple(sorted(words))))
     again = _labels(texts, kind, words)
-    remark = f"{quoted(found[0])} is an empty cell, as among the numbers"
+    remark = f"{quoted(present[0])} is an empty cell, as among the numbers"
     return again._replace(remark=", ".join(filter(None, [again.remark, remark])))
 
 
@@ -145,7 +146,7 @@ def _type_column(series: pd.Series, kind: Any, likely: str | None) -> _Typed:
         return _labels(Texts.of(series), kind)
     if (values := typed_quantities(series)) is not None:
         typed = _Typed(Column(name, "datetime" if dtype.kind == "M" else "numeric"), values)
-        return typed if kind or dtype.kind in "mM" else _unless_code(series, typed)
+        return typed if kind or dtype.kind in TIME_KINDS else _unless_code(series, typed)
     if kind == "datetime":
         return _dates(Texts.of(series))
     return _type_texts(Texts.of(series), kind, likely)
@@ -169,15 +170,19 @@ def _type_texts(texts: Texts, kind: str | None, likely: str | None) -> _Typed:
         # A few numbers and a recurring word, as in 2, 3, 4, "5more", are levels.
         if words.any() and few and texts.counts[words].min() >= 3:
             return _labels(texts, None)
-        whole = (values[is_number] == np.floor(values[is_number])).all()
-        if whole and matches(texts.cleaned, r"^0\d+$").any():
+        are_integers = (values[is_number] == np.floor(values[is_number])).all()
+        if are_integers and matches(texts.cleaned, r"^0\d+$").any():
             return _labels(texts, None)._replace(remark="codes with leading zeros")
-        if whole and words.any() and _are_codes(texts, words):
+        if are_integers and words.any() and _are_codes(texts, words):
             return _labels(texts, None)._replace(remark="codes, some of them numbers")
     column = Column(texts.series.name, "numeric", decimal=decimal or ".", unit=unit)
-    remark = ", ".join(["decimal comma"] * (decimal == ",") + [f"in {unit}"] * bool(unit))
+    remarks = []
+    if decimal == ",":
+        remarks.append("decimal comma")
+    if unit:
+        remarks.append(f"in {unit}")
     cells, empty = parsed_cells(texts, values, "numeric"), texts.empty_words()
-    typed = _Typed(column, cells, remark, shown_decimal=decimal, empty_words=empty)
+    typed = _Typed(column, cells, ", ".join(remarks), shown_decimal=decimal, empty_words=empty)
     return typed if kind or unit else _unless_code(texts.series, typed)
 
 
