@@ -4,12 +4,13 @@ import signal
 from functools import partial
 from time import perf_counter
 
-import rivals
+import numpy as np
 from measure import SEED, Line, race
 from sklearn.metrics import adjusted_rand_score
 from tables import grouped_table, with_factor, with_missing
 
 from mixmedoids import KMedoids
+from mixmedoids.study import baselines
 
 PATIENCE = 20  # seconds, after which a slow peer is stopped
 
@@ -21,6 +22,10 @@ def _ours(frame, k):
 def _answer(groups, ours, theirs):
     ours, theirs = (adjusted_rand_score(groups, labels) for labels in (ours, theirs))
     return f"ARI {ours:.2f} against {theirs:.2f}"
+
+
+def _theirs(baseline, frame, k):
+    return baseline(frame, k, np.random.default_rng(0))
 
 
 def against_kmeans():
@@ -37,19 +42,19 @@ def against_kmeans():
         }
         for case, (table, truth) in cases.items():
             k = len(set(truth))
-            works = partial(_ours, table, k), partial(rivals.onehot_kmeans, table, k)
+            works = partial(_ours, table, k), partial(_theirs, baselines.onehot_kmeans, table, k)
             times, labels = race(*works)
             yield Line(f"n = {n:,}, {case}", "one-hot k-means", *times, 1, _answer(truth, *labels))
 
 
 def against_mixed_models():
     """The default fit from a DataFrame, against StepMix and k-prototypes with 5 starts"""
-    peers = {"stepmix": rivals.stepmix, "k-prototypes": rivals.kprototypes}
+    peers = {"stepmix": baselines.latent_classes, "k-prototypes": baselines.kprototypes}
     for n, k in ((1000, 3), (1000, 8), (10_000, 8), (100_000, 8)):
         frame, groups = grouped_table(n, SEED, groups=k)
         for name, peer in peers.items():
             (ours,), (labels,) = race(partial(_ours, frame, k))
-            theirs, others = _patiently(partial(peer, frame, k))
+            theirs, others = _patiently(partial(_theirs, peer, frame, k))
             answer = "the peer was stopped" if others is None else _answer(groups, labels, others)
             yield Line(f"n = {n:,}, k = {k}", name, ours, theirs, 20, answer)
 

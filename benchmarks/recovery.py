@@ -8,25 +8,26 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 
 import families
+import numpy as np
 import pandas as pd
-import rivals
 from measure import SEED
 from page import DOCS, markdown
 from sklearn.metrics import adjusted_rand_score
 
 from mixmedoids import KMedoids, explore
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
-from mixmedoids.datasets.preparation import prepare
+from mixmedoids.datasets.preparation import Preparation, prepare
+from mixmedoids.study import baselines
 
 TABLES, TABLES_WITHOUT_GROUPS, RECOVERED = 100, 200, 0.75
-REAL = [name for name, entry in CATALOGUE.items() if "uci" in entry]
+REAL = [name for name, entry in CATALOGUE.items() if entry.uci]
 METHODS = {
-    "learned": lambda frame, k: KMedoids(k).fit_predict(frame),
-    "Gower + PAM": lambda frame, k: KMedoids(k, "gower").fit_predict(frame),
-    "k-prototypes": rivals.kprototypes,
-    "one-hot k-means": rivals.onehot_kmeans,
-    "FAMD + k-means": rivals.famd_kmeans,
-    "StepMix": rivals.stepmix,
+    "learned": lambda frame, k, rng: KMedoids(k).fit_predict(frame),
+    "Gower + PAM": lambda frame, k, rng: KMedoids(k, "gower").fit_predict(frame),
+    "k-prototypes": baselines.kprototypes,
+    "one-hot k-means": baselines.onehot_kmeans,
+    "FAMD + k-means": baselines.famd_kmeans,
+    "StepMix": baselines.latent_classes,
 }
 PAGE = """\
 # Finding the true groups
@@ -44,9 +45,8 @@ Several of the real sets were among those tuned on, and their classes are not al
 ## With the true k
 
 The mean adjusted Rand index (ARI) over {tables} tables of each simulated family: 1 is the true
-groups, and 0 is chance. The peers get standardised numbers, and the mean for an empty one unless
-they can skip it. scikit-learn's k-means has 10 starts; `kmodes` and `stepmix` have 5. FAMD keeps
-k − 1 axes. A fit that fails scores 0; of all the peers' fits, {failures} did.
+groups, and 0 is chance. The peers are the [baselines](methods.md#baselines) of a study.
+A fit that fails scores 0; of all the peers' fits, {failures} did.
 
 {scores}
 ## With no options
@@ -61,7 +61,7 @@ For tables without groups, {without} of each family:
 
 
 def _real(name):
-    table, classes, _ = prepare(snapshot(name), {"shipped_types": CATALOGUE[name].get("types", {})})
+    table, classes, _ = prepare(snapshot(name), Preparation(), CATALOGUE[name].types)
     return table.to_frame(), classes
 
 
@@ -71,11 +71,8 @@ def _scores(family, draw, seed):
     k, found = len(set(classes)), explore(frame)
     row = {"family": family, "true k": found.parameters["n_clusters"] == k}
     for name, method in METHODS.items():
-        try:
-            row[name] = adjusted_rand_score(classes, method(frame, k))
-        except ValueError:
-            if method.__module__ != rivals.__name__:
-                raise
+        labels = method(frame, k, np.random.default_rng(0))
+        row[name] = np.nan if labels is None else adjusted_rand_score(classes, labels)
     return row | {"structure": found.structure}
 
 

@@ -17,23 +17,22 @@ from mixmedoids.clustering.methods import cluster
 from mixmedoids.distances.gdf import METRICS
 from mixmedoids.distances.metrics import fit_distance
 from mixmedoids.distances.pairwise import distance_matrix
-from mixmedoids.study.config import read_config
-from mixmedoids.study.entries import method_of
-from mixmedoids.study.grid import experiments_of
+from mixmedoids.study.spec.assembly import study_of
+from mixmedoids.study.spec.config import Config
 from mixmedoids.table.inference import infer_table
 
 
 def simulation():
     """The simulation's distances and fits, one data set for each of the 16 settings"""
-    experiment = experiments_of(read_config([PAPERS_CONFIG]))["simulation"]
+    experiment = study_of(Config.of_file(PAPERS_CONFIG)).experiments[0]
     rng, work = np.random.default_rng(SEED), []
-    for data in experiment.data:
-        setting = dict(data.spec["simulated"])
+    for source in experiment.sources:
+        setting = dict(source.generator.params)
         frame, _ = generate_clusters(**setting.pop("columns"), **setting, random_state=rng)
         subsets = [np.sort(rng.permutation(len(frame))[: len(frame) // 2]) for _ in range(5)]
         work.append((frame, setting["k"], subsets))
-    methods = [method_of(spec, []) for spec in experiment.methods]
-    names = [spec["name"] for spec in experiment.data[0].distances]
+    methods = [method.settings for method in experiment.methods]
+    names = [distance.name for distance in experiment.distances]
     times, totals = race(
         partial(_ours, work, names, methods),
         partial(_theirs, work, "C"),

@@ -84,7 +84,7 @@ def test_stability_tells_groups_from_noise():
     assert explore(none, 4).comparison["stability"].item() < 0.6
 
 
-@pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if "uci" in entry])
+@pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if entry.uci])
 def test_the_uci_files_as_they_are(cli, name):
     assert cli("cluster", snapshot(name), "-k", 3, "--ignore", "class", "--out", "out").status == 0
     labelled = as_written("out/labels.csv")

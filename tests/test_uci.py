@@ -12,7 +12,7 @@ from mixmedoids import InputError
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
 from mixmedoids.study.fetching import fetch
 
-UCI_SETS = [name for name, entry in CATALOGUE.items() if "uci" in entry]
+UCI_SETS = [name for name, entry in CATALOGUE.items() if entry.uci]
 
 
 class Handler(BaseHTTPRequestHandler):

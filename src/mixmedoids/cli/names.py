@@ -39,7 +39,7 @@ def list_command(arguments: Namespace) -> None:
             name: _described(item.function, 3) for name, item in BASELINES.items()
         },
         "Generators": {name: _described(function, 1) for name, function in GENERATORS.items()},
-        "Data sets": {name: entry["title"] for name, entry in CATALOGUE.items()},
+        "Data sets": {name: entry.title for name, entry in CATALOGUE.items()},
     }
     for title, entries in groups.items():
         print(f"{title}:")

@@ -88,18 +88,17 @@ def _column_types(frame: pd.DataFrame, uci_types: dict[str, str]) -> dict[str, l
 def check_against_snapshot(name: str, api: str | None = None) -> None:
     """Require the snapshot's cells, under any column names and in any order."""
     entry = CATALOGUE[name]
-    frame, _, targets, _ = download(entry["uci"], api)
+    assert entry.uci is not None
+    frame, _, targets, _ = download(entry.uci, api)
     theirs = {column: _cells(cells) for column, cells in frame.items()}
     for target in targets:
-        theirs[target] = [
-            entry.get("merged_classes", {}).get(cell, cell) for cell in theirs[target]
-        ]
+        theirs[target] = [entry.merged_classes.get(cell, cell) for cell in theirs[target]]
     ours = {column: _cells(cells) for column, cells in pd.read_csv(snapshot(name)).items()}
 
     def refuse(difference: str) -> InputError:
         return InputError(
-            f'UCI data set {entry["uci"]} differs from the snapshot "{name}": {difference}. Use '
-            f"`source: snapshot`, or study the new data as `{{uci: {entry['uci']}}}`."
+            f'UCI data set {entry.uci} differs from the snapshot "{name}": {difference}. Use '
+            f"`source: snapshot`, or study the new data as `{{uci: {entry.uci}}}`."
         )
 
     if len(frame) != len(ours["class"]):

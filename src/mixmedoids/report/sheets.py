@@ -29,6 +29,7 @@ class Sheet:
     bold: Sequence[tuple[int, int]] = ()  # cells, by row and column
     key_columns: int = 1  # they name the rows, and recur in each part of a wide table
     preface: Sequence[str] = ()  # paragraphs that sum the table up
+    is_main: bool = False  # a page shows it unfolded, even if it is long
 
     def cells(self, limit: int | None = None) -> list[list[str]]:
         """Return the header and the rows as they are shown."""
@@ -46,7 +47,7 @@ class Sheet:
         return {
             "name": self.name, "section": self.section, "title": self.title, "note": self.note,
             "cells": self.cells(PAGE_ROWS), "rows": len(self.frame), "right": self.right_aligned,
-            "bold": bold, "preface": self.preface,
+            "bold": bold, "preface": self.preface, "is_main": self.is_main,
         }  # fmt: skip
 
     def write(self, folder: Path) -> None:

@@ -11,8 +11,11 @@ def encoded(table: Table) -> np.ndarray:
 
 
 def standardised(values: np.ndarray) -> np.ndarray:
-    known = np.ma.masked_invalid(values)
-    return ((known - known.mean(axis=0)) / known.std(axis=0)).filled(0)
+    is_known = ~np.isnan(values)
+    counts = is_known.sum(axis=0).clip(min=1)
+    centred = np.where(is_known, values - np.nansum(values, axis=0) / counts, 0)
+    varies = np.fmin.reduce(values, axis=0) < np.fmax.reduce(values, axis=0)
+    return centred / np.where(varies, np.sqrt((centred**2).sum(axis=0) / counts), np.inf)
 
 
 def indicators(codes: np.ndarray) -> np.ndarray:

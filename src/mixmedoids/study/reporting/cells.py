@@ -19,7 +19,8 @@ FAILURES_COUNTED = " A failed fit gets the worst score on its data, and at most 
 
 
 def number(value: float) -> str:
-    return f"{round(value, 3) + 0.0:.3f}".replace("-", "−")
+    digits = 4 if 0 < abs(value) < 0.0005 else 3
+    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
 
 def estimate_text(estimate: Estimate, failed_share: float = 0) -> str:

@@ -54,6 +54,7 @@ def effects_sheet(results: Results) -> Sheet | None:
         NOTE,
         numbers=pd.DataFrame(stored, columns=[*keys, "eta_squared", "partial_eta_squared"]),
         key_columns=3,
+        is_main=True,
     )
 
 

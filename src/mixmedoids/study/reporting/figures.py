@@ -11,7 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
 from mixmedoids.report.plots import COLOURS, Picture, legend, look, panels, short
-from mixmedoids.study.reporting.curves import Curves, curves_of
+from mixmedoids.study.jobs.fitting import plugins_in
+from mixmedoids.study.reporting.breakdowns import curves_of
+from mixmedoids.study.reporting.curves import Curves
 from mixmedoids.study.reporting.factors import are_numbers
 from mixmedoids.study.reporting.rank_diagram import MOST_PIPELINES, rank_pictures
 from mixmedoids.study.reporting.results import WINNERS, Results, loss
@@ -19,6 +21,7 @@ from mixmedoids.study.reporting.standings import Standings, standings_of
 
 MOST_LEVELS = 40
 MOST_SCORES = 3
+MOST_FLAT = 3
 BARS = "The bars are the 95% intervals of the table."
 
 
@@ -33,7 +36,8 @@ def comparison_pictures(results: Results) -> Iterator[Picture]:
         name, draw = results.experiment.file_name("pipelines"), partial(_standings, contested)
         yield Picture(name, results.section(WINNERS), "The pipelines, best first", draw, note)
     yield from rank_pictures(results, firsts)
-    yield from (_picture(curves) for curves in curves_of(results))
+    featured = _featured(results)
+    yield from (_picture(curves, featured) for curves in curves_of(results))
 
 
 def _standings(by_scope: list[Standings]) -> Figure:
@@ -55,25 +59,47 @@ def _standings(by_scope: list[Standings]) -> Figure:
     return figure
 
 
-def _picture(curves: Curves) -> Picture:
+def _picture(curves: Curves, featured: list[str]) -> Picture:
     note = f"{BARS} Series are set a little apart, so that none is hidden."
     if not are_numbers([step.level for step in curves.steps]) and len(curves.steps) > MOST_LEVELS:
         note += f" The first {MOST_LEVELS} levels are shown."
         curves = replace(curves, steps=curves.steps[:MOST_LEVELS])
-    shown = _best_series(curves)
+    shown = _shown_series(curves, featured)
     if len(shown) < len(curves.series):
-        note += f" The {len(shown)} best of {len(curves.series)} {curves.kind}s are shown."
+        note += (
+            f" It shows {len(shown)} of the {len(curves.series)} {curves.kind}s; the table has all."
+        )
     return Picture(curves.name, curves.section, curves.title, partial(_draw, curves, shown), note)
 
 
-def _best_series(curves: Curves) -> list[int]:
-    """As many as there are colours. In a sweep, those that vary go before the flat ones."""
+def _featured(results: Results) -> list[str]:
+    """Return as many pipelines as there are colours, the same for all figures.
+
+    The very best are often variants of one, so the best of each method and distance go first.
+    """
+    if not (scores := results.scores_across(results.pipelines)):
+        return []
+    losses = loss(results.by_pipeline(scores[0]).mean(), scores[0]).fillna(np.inf)
+    ranked = sorted(results.pipelines, key=lambda item: losses[item.name])
+    by_method = {item.method.family: item for item in reversed(ranked)}
+    by_distance = {item.distance.family: item for item in reversed(ranked)}
+    leaders = {item.name for item in (*by_method.values(), *by_distance.values())}
+    ranked.sort(key=lambda item: (item.name not in leaders, not plugins_in(item)))
+    return [item.name for item in ranked[: len(COLOURS)]]
+
+
+def _shown_series(curves: Curves, featured: list[str]) -> list[int]:
+    names = list(curves.series)
+    if curves.kind == "pipeline" and not curves.flat_series and set(featured) <= set(names):
+        return sorted(map(names.index, featured))
     score = curves.scores[0]
     means = pd.DataFrame(
         [[item.mean for item in step.estimates[score.name]] for step in curves.steps]
     )
-    merits = pd.DataFrame({"is_flat": means.nunique() < 2, "loss": loss(means.mean(), score)})
-    return sorted(merits.sort_values(["is_flat", "loss"]).index[: len(COLOURS)])
+    ranked = loss(means.mean(), score).sort_values(kind="stable").index
+    flat = [index for index in ranked if names[index] in curves.flat_series]
+    varying = [index for index in ranked if index not in flat]
+    return sorted([*varying, *flat[:MOST_FLAT]][: len(COLOURS)])
 
 
 def _draw(curves: Curves, shown: list[int]) -> Figure:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.parts import Part, Score
+from mixmedoids.study.reporting.breakdowns import method_step
 from mixmedoids.study.reporting.cells import FAILURES_LEFT_OUT, INTERVALS, best_of, estimate_text
-from mixmedoids.study.reporting.curves import method_step
 from mixmedoids.study.reporting.pipeline_tables import PAIRS_NOTE, score_columns
 from mixmedoids.study.reporting.results import APART, UNIT, Results, loss, rows_of
 from mixmedoids.study.statistics.estimates import holm

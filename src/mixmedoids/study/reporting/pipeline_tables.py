@@ -77,6 +77,7 @@ def _pipelines(results: Results, by_scope: list[list[Standings]]) -> Sheet:
         f"{note} Order and rank follow the first score; 1 is best.",
         numbers=pd.DataFrame(stored, columns=columns),
         bold=bold,
+        is_main=True,
         key_columns=2,
     )
 

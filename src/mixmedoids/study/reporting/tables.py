@@ -1,7 +1,7 @@
 """All the tables of one experiment, in the order of the page."""
 
 from mixmedoids.report.sheets import Sheet
-from mixmedoids.study.reporting.curves import curves_of
+from mixmedoids.study.reporting.breakdowns import curves_of
 from mixmedoids.study.reporting.details import detail_sheets
 from mixmedoids.study.reporting.effects import effects_sheet
 from mixmedoids.study.reporting.part_tables import part_sheets

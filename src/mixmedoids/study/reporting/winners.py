@@ -77,7 +77,7 @@ def _notable(best: Pipeline, pairs: list[Pair]) -> Iterator[tuple[str, Pair]]:
     """The runner-up is often a variant of the best, and says little."""
     unlike = [pair for pair in pairs if pair.second.distance.family != best.distance.family]
     if unlike and unlike[0] is not pairs[0] and best.method.needs_distance:
-        yield f"The best without {best.distance.label}", unlike[0]
+        yield f"The best without the distance {best.distance.label}", unlike[0]
     own = [pair for pair in pairs if plugins_in(pair.second)]
     if own and not plugins_in(best) and own[0] not in pairs[:1] + unlike[:1]:
         yield "The best with a plug-in", own[0]

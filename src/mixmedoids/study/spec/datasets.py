@@ -82,7 +82,7 @@ def _shipped(entry: DatasetEntry, preparation: Preparation, config: Config) -> S
         raise InputError(f"For a file of your own, write {{file: {base}, class: COLUMN}}.")
     check_name(base, CATALOGUE)
     name, shipped, download = entry.name or base, CATALOGUE[base], None
-    if config.entry.source == "uci" and "uci" in shipped:
+    if config.entry.source == "uci" and shipped.uci:
         download = Download(shipped=base, api=config.entry.uci_api, code=code_digest(FETCHING))
     return ShippedSet(
         name=name,
@@ -91,7 +91,7 @@ def _shipped(entry: DatasetEntry, preparation: Preparation, config: Config) -> S
         rows=SHIPPED_ROWS,
         download=download,
         shipped=base,
-        content=shipped["sha256"],
-        known_types=shipped.get("types", {}),
+        content=shipped.sha256,
+        known_types=shipped.types,
         preparation=preparation,
     )
