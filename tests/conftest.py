@@ -1,7 +1,10 @@
+import importlib
+import sys
 from typing import NamedTuple
 
 import pytest
 from helpers import program
+from studies import run_study
 
 from mixmedoids.cli import main
 
@@ -45,3 +48,18 @@ def open_page():
 
         yield open_file
         browser.close()
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """Run a study of one experiment in this process, with `plugin` as the text of mine.py."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(plugin=None, **config):
+        sys.modules.pop("mine", None)
+        importlib.invalidate_caches()
+        return run_study(tmp_path, config, plugin)["study"]
+
+    yield run
+    sys.modules.pop("mine", None)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -77,6 +78,8 @@ def typesets(tables, folder):
         [program("pdflatex"), "-halt-on-error", "all.tex"], cwd=folder, capture_output=True
     )
     assert done.returncode == 0, done.stdout[-2000:]
+    log = (folder / "all.log").read_text("latin-1")
+    assert not re.findall(r"Overfull.*|Float too large.*|.*multiply defined.*", log)
     return (folder / "all.pdf").exists()
 
 

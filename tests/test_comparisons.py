@@ -1,32 +1,20 @@
 """The statistics of a study's tables compare like with like."""
 
-import json
-
+import numpy as np
 import pandas as pd
 import pytest
-from helpers import write_study
+from helpers import typesets
 
 from mixmedoids.datasets.catalogue import snapshot
-from mixmedoids.report.comparison_figures import comparison_pictures
-from mixmedoids.report.comparisons import comparison_sheets
-from mixmedoids.report.factors import Results
-from mixmedoids.study.config import read_config
-from mixmedoids.study.fitting import COLUMNS, fits
-from mixmedoids.study.jobs import Study
+from mixmedoids.report.sheets import Sheet
+from mixmedoids.study.reporting.figures import comparison_pictures
+from mixmedoids.study.reporting.tables import comparison_sheets
 
 
 @pytest.fixture
-def sheets(tmp_path):
-    def run(**config):
-        study, frames = Study(read_config([write_study(tmp_path, config)])), []
-        for spec in (json.loads(job.spec) for job in study.jobs.values()):
-            files = [snapshot(spec["data"]["base"])] if "base" in spec["data"] else []
-            frames.append(pd.DataFrame(fits(spec, files), columns=[*COLUMNS, *spec["scores"]]))
-        (outline,) = json.loads(study.specs["tables"])["outline"]
-        found = pd.concat(frames, ignore_index=True)
-        results = Results(
-            outline, found.astype(dict.fromkeys([*outline["scores"], "seconds"], float))
-        )
+def sheets(study):
+    def run(plugin=None, **config):
+        results = study(plugin, **config)
         assert all(picture.render("png") for picture in comparison_pictures(results))
         return {sheet.name: sheet for sheet in comparison_sheets(results)}
 
@@ -58,7 +46,7 @@ def test_grids_may_share_a_baseline(sheets):
 def test_distances_are_ranked_on_the_data_that_they_share(sheets):
     zoo = {"name": "zoo", "distances": ["gower", "huang"]}
     found = sheets(datasets=["iris", zoo], distances=["gower", "wishart", "podani"], replications=1)
-    ranks = found["distance_ranks"].frame.groupby("data")["rank by ari"].mean()
+    ranks = found["distance_ranks"].numbers.groupby("data")["rank by ari"].mean()
     assert ranks.to_dict() == pytest.approx({"iris": 2, "zoo": 1.5})
 
 
@@ -84,5 +72,103 @@ def test_types_amend_those_of_a_shipped_set(sheets):
 def test_a_table_without_classes_is_scored_by_distance(sheets, tmp_path):
     pd.read_csv(snapshot("wine")).drop(columns="class").to_csv(tmp_path / "bare.csv", index=False)
     options = {"methods": ["pam", "km"], "scores": ["mean_distance", "silhouette"]}
-    ranks = sheets(datasets=[{"file": "bare.csv", "k": 6}], **options)["methods"].frame
+    ranks = sheets(datasets=[{"file": "bare.csv", "k": 6}], **options)["methods"].numbers
     assert ranks["rank by mean_distance"].iloc[0] < 1.5
+
+
+def test_a_distance_cannot_win_by_its_own_silhouette(sheets):
+    fourth = {"name": "fourth", "base": "gower", "omega": 4}
+    study = {"simulated": {"n": 60}, "distances": ["gower", fourth], "methods": ["pam"]}
+    tables = sheets(scores=["silhouette", "gower_silhouette"], **study)
+    own = tables["means"].numbers.set_index("distance")["silhouette"]
+    assert own["fourth"] > own["gower"] + 0.2
+    for name in ("winners", "paired_pipelines", "paired_distances", "by_distance", "effects"):
+        assert set(tables[name].numbers["score"]) == {"gower_silhouette"}
+    assert "rank by silhouette" not in tables["distance_ranks"].numbers
+    assert tables["winners"].numbers["best"].tolist() == ["gower + pam"]
+    alone = sheets(scores=["silhouette"], **study)
+    assert alone["winners"].frame.empty
+    assert "not compared by silhouette" in alone["winners"].preface[0]
+
+
+def test_fixed_settings_add_nothing_to_an_interval(sheets, tmp_path):
+    grid = {"n": 40, "k": 2, "separation": [-0.5, 0.9]}
+    (row,) = sheets(simulated=grid, methods=["pam"])["methods"].numbers.to_dict("records")
+    settings = pd.read_csv(tmp_path / "out/fits.csv").groupby("data")["ari"]
+    error = np.sqrt((settings.var() / 10).sum()) / 2
+    assert 2.09 * error < row["ari high"] - row["ari"] < 2.27 * error  # t with 9 to 18 degrees
+
+
+@pytest.mark.parametrize(
+    "source", [{"datasets": ["heart"]}, {"simulated": {"generator": "mine:same"}}]
+)
+def test_more_seeds_on_one_table_are_no_more_evidence(sheets, source):
+    plugin = "from mixmedoids import generate_clusters\nsame = lambda rng: generate_clusters(80)"
+    tables = sheets(plugin, **source, methods=["km", "skm"], replications=100, scores=["ari"])
+    for name in ("paired_methods", "paired_pipelines"):
+        (row,) = tables[name].numbers.to_dict("records")
+        assert np.isnan(row["p"])
+        assert row["low"] < 0 < row["high"]
+    assert "friedman" not in tables
+    assert "there is no test" in tables["winners"].preface[0]
+
+
+def test_who_won_where_and_by_how_much(sheets):
+    plugin = """
+        import numpy as np, pandas as pd
+        def draw(rng, side):
+            classes = np.arange(40) % 2
+            columns = {name: rng.normal(classes * 9.0 * (name in side)) for name in "xy"}
+            return pd.DataFrame(columns), classes
+        def cut(frame, k, rng, column):
+            return frame[column] > frame[column].median()
+        def errors(classes, labels):
+            return min((classes != labels).mean(), (classes == labels).mean())
+    """
+    grid = {"name": "s", "generator": "mine:draw", "params": {"side": ["x", "xx", "y"]}}
+    method = {"labels": "mine:cut", "label": "Cut", "sweep": {"column": ["y", "x"]}}
+    scores = [{"function": "mine:errors", "better": "lower"}, "ari"]
+    tables = sheets(plugin, simulated=grid, methods=[method], scores=scores)
+    verdict = tables["winners"].preface[0]
+    assert verdict.startswith("On 3 simulated settings, Cut (column x) has the best mean errors")
+    assert "It leads Cut (column y) by 0.1" in verdict
+    assert "best on 2 of them" in verdict
+    assert "furthest behind on s side=y, where Cut (column y) leads it by 0.4" in verdict
+    assert (tables["winners"].numbers["low"] > 0.3).all()
+    assert tables["pipelines"].bold == [(0, 2), (0, 3)]
+    largest = tables["effects"].numbers.iloc[0]
+    assert (largest["term"], largest["eta_squared"] > 0.8) == ("side × method", True)
+
+
+def test_failing_does_not_pay(sheets):
+    plugin = """
+        def picky(frame, k, rng):
+            return frame.iloc[:, 2] > 2.5 if len(frame) == 150 else None
+    """
+    methods = [{"labels": "mine:picky"}, "pam"]
+    tables = sheets(plugin, datasets=["iris", "heart", "vote"], methods=methods, replications=1)
+    table = tables["pipelines"].numbers.set_index("pipeline")
+    assert table.loc["picky", "failed"] == pytest.approx(2 / 3)
+    assert table.loc["picky", "ari"] == pytest.approx(0.568 / 3, abs=0.001)
+    assert "2 of 6 fits failed" in tables["winners"].preface[-1]
+
+
+def test_a_sweep_has_its_curve(sheets):
+    methods = ["pam", {"name": "km", "sweep": {"restarts": [30, 1]}}]
+    distances = [{"name": "gower", "sweep": {"omega": [0.5, 2]}}]
+    tables = sheets(simulated={"n": 60, "k": 6}, methods=methods, distances=distances)
+    curve = tables["by_restarts"].numbers.query("score == 'ari'")
+    means = curve.pivot(index="restarts", columns="pipeline", values="mean")
+    assert means["gower omega=2 + pam"].nunique() == 1
+    assert means.loc[30, "gower omega=2 + km"] > means.loc[1, "gower omega=2 + km"]
+    assert tables["by_omega"].numbers["omega"].unique().tolist() == [0.5, 2]
+
+
+def test_latex_fits_the_page_whatever_the_table(tmp_path):
+    rng, tables = np.random.default_rng(0), tmp_path / "tables"
+    tables.mkdir()
+    for rows, columns, letters in ((0, 2, 5), (3, 40, 13), (200, 4, 8), (70, 15, 30), (33, 3, 400)):
+        cells = ["".join(rng.choice(list("ab W_%"), letters)) for _ in range(rows * columns)]
+        frame = pd.DataFrame(np.reshape(cells, (rows, columns))).add_prefix("a long λ heading ")
+        Sheet(f"t{rows}", "", "Title", frame, "A note. " * 60).write(tables)
+    assert typesets(tables, tmp_path)

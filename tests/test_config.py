@@ -2,15 +2,17 @@ import json
 import shutil
 from inspect import signature
 
+import pandas as pd
 import pytest
+import yaml
 from helpers import DATA, ROOT, write_study
+from studies import checked, plan_of, run_study
 
 from mixmedoids import InputError, generate_clusters
-from mixmedoids.study.checks import check_study
-from mixmedoids.study.config import read_config
-from mixmedoids.study.fitting import fits
-from mixmedoids.study.grid import SETTING_DEFAULTS
-from mixmedoids.study.jobs import Study
+from mixmedoids.study.jobs.results import check_output
+from mixmedoids.study.sources.generators import gaussian
+from mixmedoids.study.spec.config import Config
+from mixmedoids.study.spec.models import StudyEntry
 
 BASE = "title: Mine\nsimulated: {n: 30}\n"
 
@@ -38,6 +40,30 @@ BASE = "title: Mine\nsimulated: {n: 30}\n"
         ("simulated: {n: 2000000}", ["line 1: simulated", "32,000.0 GB"]),
         (BASE + "methods: ['mine.py:f']", ["methods[0]", "Write mine:f"]),
         (BASE + "methods: [{name: x, start: mine.f}]", ["methods[0]", "module:function"]),
+        (BASE + "methods: [{name: skm, restarts: [1, 5]}]", ["restarts", "sweep: {restarts"]),
+        (BASE + "methods: [{name: skm, sweep: {restarts: [0]}}]", ["sweep.restarts", "at least 1"]),
+        (BASE + "methods: [{name: pam, sweep: {starts: [1]}}]", ["methods[0]", '"starts"']),
+        (BASE + "methods: [kprototype]", ['"kprototypes"']),
+        (BASE + "methods: [{name: famd_kmeans, params: {axis: 2}}]", ['Did you mean "axes"']),
+        (BASE + "methods: [{name: famd_kmeans, max_iter: 2}]", ["`max_iter` does not go"]),
+        (BASE + "methods: [{estimator: 'sklearn.cluster:KMean'}]", ['Did you mean "KMeans"']),
+        (BASE + "methods: [{estimator: 'sklearn.cluster:KMeans', input: frame}]", ["encoded"]),
+        (BASE + "methods: [{estimator: 'sklearn.cluster:KMeans', params: {ninit: 2}}]", ["n_init"]),
+        (BASE + "methods: [{estimator: 'fractions:Fraction'}]", ["no scikit-learn estimator"]),
+        (BASE + "distances: [{name: gower, sweep: {omgea: [1]}}]", ['"omgea"', "omega"]),
+        (BASE + "choose_k: silhouete", ["line 3: choose_k", '"silhouette"']),
+        (BASE + "choose_k: {rule: silhouette, most: 40}", ["k=40", "only 30 rows"]),
+        (BASE + "choose_k: {most: 4}", ["choose_k", "Add `rule`"]),
+        (BASE + "scores: [{name: seed, function: 'math:hypot'}]", ["scores[0]", '"seed"']),
+        (BASE + "subsets: {fraction: 2}", ["subsets.fraction", "at most 1"]),
+        ("simulated: {generator: latnt}", ['Did you mean "latent"']),
+        ("simulated: {generator: latent, separation: 0}", ["no parameter `separation`"]),
+        ("simulated: {generator: latent, strength: 1}", ["simulated.strength", "`params`"]),
+        ("simulated: {missing: [0, 5]}", ["simulated.missing[1]", "below 1"]),
+        ("simulated: [{n: 9}, {n: [9, x]}]", ["simulated[1].n[1]", "whole number"]),
+        ("simulated: {columns: {numeric: [2, 4]}}", ["columns.numeric", "list of mixes"]),
+        ("simulated: {sizes: equl}", ['Did you mean "equal"']),
+        ("simulated: {k: 3, sizes: [1, 2]}", ["k=3 positive"]),
         ("title: Mine", ["nothing to cluster"]),
         ("", ["holds no"]),
     ],
@@ -45,7 +71,7 @@ BASE = "title: Mine\nsimulated: {n: 30}\n"
 def test_a_mistake_is_refused_with_its_place(tmp_path, text, parts):
     (tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(InputError) as caught:
-        check_study(Study(read_config([tmp_path / "mine.yaml"])))
+        checked(tmp_path / "mine.yaml")
     assert all(part in str(caught.value) for part in ["mine.yaml", *parts]), caught.value
 
 
@@ -53,24 +79,22 @@ def test_a_mistake_is_refused_with_its_place(tmp_path, text, parts):
 def test_a_run_replaces_no_file_that_is_not_its_own(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("mine")
-    config = read_config([write_study(tmp_path, {"simulated": {}, "output": str(tmp_path)})])
+    plan = plan_of(write_study(tmp_path, {"simulated": {}, "output": str(tmp_path)}))
     with pytest.raises(InputError, match=f"{name} was edited or not written by"):
-        check_study(Study(config))
+        check_output(plan.output, plan.stamps)
 
 
 def test_a_missing_class_is_refused(tmp_path):
     (tmp_path / "own.csv").write_text("x,class\n1.5,a\n2.5,?\n3.5,b\n")
     with pytest.raises(InputError, match=r'holds "\?" in row 2'):
-        check_study(
-            Study(read_config([write_study(tmp_path, {"datasets": [{"file": "own.csv"}]})]))
-        )
+        checked(write_study(tmp_path, {"datasets": [{"file": "own.csv"}]}))
 
 
 def test_moving_the_folder_keeps_the_jobs(tmp_path, monkeypatch):
     found = []
     for name in ("here", "there"):
         monkeypatch.chdir(folder := shutil.copytree(ROOT / "config/examples", tmp_path / name))
-        found.append([Study(read_config([path])).jobs for path in sorted(folder.glob("*.yaml"))])
+        found.append([list(plan_of(path).jobs) for path in sorted(folder.glob("*.yaml"))])
     assert found[0] == found[1]
 
 
@@ -79,16 +103,17 @@ def test_a_setting_has_the_defaults_of_the_generator():
         name: item.default for name, item in signature(generate_clusters).parameters.items()
     }
     defaults["columns"] = {kind: defaults[kind] for kind in ("numeric", "binary", "categorical")}
-    assert {key: defaults[key] for key in SETTING_DEFAULTS} == SETTING_DEFAULTS
+    _, *parameters = signature(gaussian).parameters.values()
+    assert [item.default for item in parameters] == [defaults[item.name] for item in parameters]
 
 
 def jobs(folder, study):
-    return Study(read_config([write_study(folder, study)])).jobs
+    return plan_of(write_study(folder, study)).jobs
 
 
 def numbers(folder, study):
-    rows = [row for job in jobs(folder, study).values() for row in fits(json.loads(job.spec), [])]
-    return {tuple(row[:12] + row[13:]) for row in rows}  # all but the seconds
+    fits = run_study(folder, study)["study"].fits.loc[:, :"rand"]
+    return set(fits.drop(columns="seconds").itertuples(index=False))
 
 
 def test_growing_a_study_changes_no_number(tmp_path):
@@ -120,32 +145,45 @@ def test_resources_follow_the_size_of_a_job(tmp_path):
 
 def test_a_million_fits_need_few_jobs(tmp_path):
     grid = {"n": [100, 200, 500, 1000, 2000], "k": [3, 4, 6, 8, 10]}
-    study = Study(read_config([write_study(tmp_path, {"simulated": grid, "replications": 20_000})]))
+    study = plan_of(write_study(tmp_path, {"simulated": grid, "replications": 20_000}))
     assert study.fit_count == 1_000_000
     assert len(study.jobs) < 500
 
 
-def test_a_config_of_format_1_opens():
-    study = Study(read_config([DATA / "format1" / "study.yaml"]))
-    check_study(study)
-    assert study.fit_count == 144
+def test_a_config_of_format_1_gives_the_fits_that_it_gave(tmp_path, monkeypatch):
+    monkeypatch.chdir(DATA / "format1")
+    config = Config.of_file(DATA / "format1" / "study.yaml")
+    run_study(tmp_path, config.values)
+    then = pd.read_csv(DATA / "format1_fits.csv")
+    now = pd.read_csv(tmp_path / "out" / "fits.csv")
+    pd.testing.assert_frame_equal(now.iloc[:, : then.shape[1]], then, rtol=1e-9)
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "config").glob("*.yaml")))
 def test_the_shipped_configs_are_valid(path):
-    study = Study(read_config([path]))
-    check_study(study)
-    assert study.jobs
+    assert checked(path).jobs
 
 
-def test_a_study_says_which_rows_it_skipped(capsys):
-    path = DATA / "reading" / "footnote.csv"
-    check_study(
-        Study(
-            read_config(
-                [ROOT / "config/quick.yaml"],
-                {"experiments": {"own": {"datasets": [{"file": str(path), "class": "soil"}]}}},
-            )
-        )
-    )
+def test_a_study_says_which_rows_it_skipped(tmp_path, capsys):
+    entry = {"file": str(DATA / "reading" / "footnote.csv"), "class": "soil"}
+    checked(write_study(tmp_path, {"datasets": [entry]}))
     assert "footnote: skipped 2 row(s) below the table" in capsys.readouterr().err
+
+
+def test_the_schema_is_that_of_the_types():
+    schema = json.loads((ROOT / "workflow/schemas/config.schema.json").read_text())
+    assert schema == StudyEntry.model_json_schema(), "Run `make schema`."
+
+
+def test_a_file_keeps_its_meaning_when_snakemake_reads_it(tmp_path):
+    text = "datasets: [{file: a.csv, types: {ordinal: {x: [no, yes]}}}]\nmemory_gb: 1e1\nseed: 1\n"
+    (path := tmp_path / "study.yaml").write_text(text)
+    config = Config.of_workflow(yaml.safe_load(text) | {"seed": 2, "compare": "false"}, [path])
+    assert config.entry.datasets[0].types.ordinal == {"x": ["no", "yes"]}
+    assert (config.entry.memory_gb, config.entry.seed, config.entry.compare) == (10, 2, False)
+    assert "line 2" in config.where(("memory_gb",))
+
+
+def test_an_old_method_may_have_the_name_of_a_baseline(study):
+    fits = study(simulated={"n": 30}, methods=[{"name": "hierarchical", "start": "build"}]).fits
+    assert fits["total_distance"].notna().all()

@@ -46,7 +46,8 @@ def test_the_examples_of_the_library_page(like_the_checkout):
 def test_the_tutorial_shows_the_examples_as_they_are():
     tutorial = (ROOT / "docs/studies.md").read_text("utf-8")
     files = [*ROOT.glob("config/examples/*.yaml"), *ROOT.glob("config/examples/*.py")]
-    assert [path.read_text() in tutorial for path in files] == [True] * 4
+    files.remove(ROOT / "config/examples/rivals.yaml")  # it has a page of its own
+    assert [path.read_text() in tutorial for path in files] == [True] * 6
 
 
 def test_the_readme_shows_the_reference_verdicts():
@@ -65,6 +66,15 @@ def test_the_readme_shows_the_measured_recovery():
     for family, figures in zip(("latent", "dirty", "correlated"), shown, strict=True):
         ours, gower, *peers = re.search(rf"\| {family} \| (0\..*) \|", page)[1].split(" | ")
         assert figures == (ours, gower, max(peers))
+
+
+def test_the_readme_shows_the_result_of_the_rivals():
+    page = (ROOT / "docs/rivals.md").read_text("utf-8")
+    headline = re.search(r"^\| Tables \| learned \+ PAM .*?\n\n", page, re.MULTILINE | re.DOTALL)[0]
+    assert headline in README
+    lost, sources = re.search(r"these (\d+) of the (\d+)", page).groups()
+    assert f"loses on {lost} of its {sources}" in README
+    assert (ROOT / "config/examples/rivals.yaml").read_text().partition("\ntitle")[2] in page
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

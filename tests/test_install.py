@@ -60,5 +60,5 @@ def test_a_study_runs_in_an_empty_folder(repository, interpreter, tmp_path, sour
         study.write_text(study.read_text().replace("# - {name:", "- {name:"))
     python("run", cwd=study.parent, **command)
     methods = pd.read_csv(study.parent / "results/run/tables/methods.csv")["method"].tolist()
-    assert methods == ["pam", "skm", "skm_50", "farthest"][: 4 if source == "git" else 2]
+    assert methods == ["pam", "skm", "skm_50", "farthest", "mixture"][: 5 if source == "git" else 2]
     assert "fit_timed" in python("run", "--dry-run", cwd=tmp_path, **command)

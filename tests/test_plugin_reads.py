@@ -7,7 +7,7 @@ import pytest
 from helpers import snakemake, write_study
 
 from mixmedoids import InputError
-from mixmedoids.study.reads import Reads, check_same_reads, save_reads
+from mixmedoids.study.jobs.reads import Reads, check_same_reads
 
 # Each function returns a number that the test can change, and so scales a distance.
 PLUGIN = """
@@ -85,12 +85,10 @@ def test_each_kind_of_input_is_watched(tmp_path):
 
 def test_batches_that_saw_different_contents_are_not_joined(tmp_path):
     (path := tmp_path / "mine.py").touch()
-    batches = [str(tmp_path / "batches" / f"{name}.csv") for name in "abc"]
-    for batch, content in zip(batches, ("1", "1", "2"), strict=True):
-        save_reads(Reads({str(path): content}, {}, {}, []), batch)
-    check_same_reads(batches[:2])
+    records = [Reads({str(path): content}, {}, {}, [], {}) for content in "112"]
+    check_same_reads(records[:2])
     with pytest.raises(InputError, match="edited during the run"):
-        check_same_reads(batches)
+        check_same_reads(records)
 
 
 INDIRECT = """

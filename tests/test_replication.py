@@ -1,32 +1,27 @@
 """The full replication, held to results/reference and to the published numbers."""
 
-import json
 from dataclasses import replace
 
 import naive
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, as_written, snakemake, typesets, write_study
+from helpers import ROOT, as_written, snakemake, typesets
+from studies import plan_of, run_study
 
 from mixmedoids import KMedoids
 from mixmedoids.bundle import PAPERS_CONFIG
 from mixmedoids.clustering.matrix import Matrix
 from mixmedoids.clustering.starts import variance_blocks
-from mixmedoids.datasets.catalogue import snapshot
-from mixmedoids.datasets.preparation import prepare
 from mixmedoids.distances.gdf import METRICS
 from mixmedoids.distances.pairwise import pairwise_distances
-from mixmedoids.report.factors import Results
-from mixmedoids.report.papers.simulation import Simulation
-from mixmedoids.report.papers.verdicts import judge
+from mixmedoids.papers.budiaji2019.simulation import Simulation
+from mixmedoids.papers.verdicts import judge
 from mixmedoids.scores import accuracy, ari, contingency
-from mixmedoids.study.config import read_config
-from mixmedoids.study.fitting import COLUMNS, fits
-from mixmedoids.study.jobs import Study
+from mixmedoids.study.spec.config import Config
 
 REFERENCE = ROOT / "results" / "reference"
-PAPERS = read_config([PAPERS_CONFIG]).values["experiments"]
+PAPERS = Config.of_file(PAPERS_CONFIG).values["experiments"]
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +65,7 @@ def test_the_verdict_rule():
 
 
 def missed_rules(fits):
-    rules = Simulation(Results({"distances": []}, fits)).rules()
+    rules = Simulation(fits).rules()
     return {int(rule[0]) for rule in rules.query("verdict == 'missed'")["rule"]}
 
 
@@ -91,10 +86,9 @@ def test_the_simulation_meets_the_four_rules(run):
 )
 def test_the_rules_catch_a_fault(run, tmp_path, fault, rules):
     config = {"experiments": {"simulation": PAPERS["simulation"] | fault}}
-    jobs = Study(read_config([write_study(tmp_path, config)])).jobs.values()
-    rows = [row for job in jobs for row in fits(json.loads(job.spec), [])]
+    faulty = run_study(tmp_path, config)["simulation"].fits
     sound = pd.read_parquet(run / "fits.parquet").query("experiment == 'simulation'")
-    mixed = pd.concat([pd.DataFrame(rows, columns=[*COLUMNS, "rand"]), sound])
+    mixed = pd.concat([faulty, sound])
     mixed = mixed.drop_duplicates(["data", "replication", "subset", "distance", "method"])
     assert len(mixed) == len(sound)
     assert missed_rules(mixed) >= rules
@@ -134,8 +128,9 @@ def test_a_rerun_has_nothing_to_do(run):
 
 
 def prepared(experiment, name):
-    entry = next(entry for entry in PAPERS[experiment]["datasets"] if entry["name"] == name)
-    table, classes, k = prepare(snapshot(name), entry)
+    experiments = {item.name: item for item in plan_of(PAPERS_CONFIG).study.experiments}
+    source = next(item for item in experiments[experiment].sources if item.name == name)
+    table, classes, k = source.draw(None, None)
     types = {column.name: column.kind for column in table.columns}
     return table.to_frame(), types, classes, k
 

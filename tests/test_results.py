@@ -85,6 +85,9 @@ def test_results_without_checksums_are_kept(folder):
     results = folder / "results/run"
     for record in results.rglob(".*.sha256"):
         record.unlink()
+    for stamp in results.glob("state/*-*"):  # an older release has other digests
+        stamp.rename(f"{stamp}0")
+    (results / "provenance.json").unlink()
     (results / "tables/methods.tex").write_text("mine")
     assert "are kept in" in run(folder, STUDY)
     assert (results / "earlier/tables/methods.tex").read_text() == "mine"

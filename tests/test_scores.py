@@ -2,11 +2,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn import metrics
 
 from mixmedoids import scores
-from mixmedoids.report.statistics import estimate, holm
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -16,6 +14,9 @@ def test_scores_equal_scikit_learn_and_their_definitions(seed):
     table = scores.contingency(classes, labels)
     assert scores.rand(table) == pytest.approx(metrics.rand_score(classes, labels))
     assert scores.ari(table) == pytest.approx(metrics.adjusted_rand_score(classes, labels))
+    assert scores.nmi(table) == pytest.approx(metrics.normalized_mutual_info_score(classes, labels))
+    expected = metrics.adjusted_mutual_info_score(classes, labels)
+    assert scores.ami(table) == pytest.approx(expected, abs=1e-9)
     matched = max((np.array(order)[labels] == classes).mean() for order in permutations(range(4)))
     assert scores.accuracy(table) == pytest.approx(matched)
     members = [labels == label for label in set(labels)]
@@ -34,15 +35,3 @@ def test_silhouettes_equal_scikit_learn():
     dist = abs(x[:, None] - x)
     expected = metrics.silhouette_samples(dist, labels, metric="precomputed")
     assert scores.silhouettes(dist, labels) == pytest.approx(expected)
-
-
-def test_intervals_equal_scipy():
-    values = np.random.default_rng(0).normal(0.3, 1, 12)
-    expected, found = stats.ttest_1samp(values, 0), estimate([*values, np.nan])
-    assert (found.low, found.high) == pytest.approx(expected.confidence_interval())
-    assert found.p == pytest.approx(expected.pvalue)
-
-
-def test_holm():
-    adjusted = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.6]))
-    assert adjusted == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.6], nan_ok=True)

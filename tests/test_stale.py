@@ -112,9 +112,62 @@ def test_an_edit_to_a_compiled_kernel_refits_with_the_new_code(checkout):
 
 
 def test_an_edit_to_the_report_refits_nothing(checkout):
-    checkout.edit("src/mixmedoids/report/templates/study.html", "Provenance</h2>", "Origin</h2>")
+    checkout.edit(
+        "src/mixmedoids/study/reporting/templates/study.html", "Provenance</h2>", "Origin</h2>"
+    )
     assert checkout.run() == []
     assert "Origin</h2>" in (checkout.results / "report.html").read_text()
+
+
+def test_an_edit_to_the_excel_reader_refits_no_simulation(checkout):
+    (checkout.folder / "mine.py").write_text("labels = lambda frame, k, rng: frame['b1']")
+    plugged = {"methods": [{"labels": "mine:labels"}]}
+    study = STUDY | {"experiments": {"ours": {"datasets": ["iris"]}, "plugged": plugged}}
+    checkout.run(study)
+    checkout.edit("src/mixmedoids/table/workbook.py", "def read_workbook(", "def  read_workbook(")
+    assert checkout.run(study) == ["iris"]
+
+
+def test_a_new_file_that_a_fit_imports_is_followed(checkout):
+    package = checkout.folder / "src/mixmedoids"
+    (package / "added.py").write_text("SHIFT = 1")
+    checkout.edit(
+        "src/mixmedoids/scores.py",
+        "    both, cluster, klass, pairs = _pairs(table)\n    room",
+        "    from mixmedoids import added\n    return added.SHIFT\n    room",
+    )
+    assert checkout.run() == ["a", "b"]
+    checkout.edit("src/mixmedoids/added.py", "1", "22")
+    assert checkout.run() == ["a", "b"]
+    assert set(checkout.fits["ari"]) == {22}
+
+
+def test_a_display_name_refits_nothing(checkout):
+    assert checkout.run(with_first(label="A") | {"methods": [{"name": "pam", "label": "P"}]}) == []
+
+
+def test_a_third_paper_is_one_folder(checkout):
+    paper = checkout.folder / "src/mixmedoids/papers/third2030"
+    (paper / "published").mkdir(parents=True)
+    files = {
+        "__init__.py": "",
+        "experiments.yaml": "experiments: {third: {datasets: [iris], methods: [pam]}}",
+        "published/real_data.csv": "table,dataset,algorithm,gdf,measure,published\n"
+        "1,iris,pam,,ari,0.757",
+        "figures.py": "pictures = lambda experiments, seed: []",
+        "findings.py": "from mixmedoids.papers import findings as base, real_data, verdicts\n"
+        "def findings(experiments, seed):\n"
+        "    paper = verdicts.Paper('third2030', 'Third')\n"
+        "    rows = real_data.judged_rows(paper, experiments.get('third'))\n"
+        "    return base.Findings(paper, [], {'Table 1': real_data.verdicts_in(rows)})",
+    }
+    for name, text in files.items():
+        (paper / name).write_text(text)
+    shutil.copy(checkout.folder / "config/quick.yaml", checkout.folder / "config/config.yaml")
+    snakemake(checkout.folder, root=checkout.folder)
+    verdicts = pd.read_csv(checkout.results / "quick/verdicts.csv").query("paper == 'third2030'")
+    assert verdicts["verdict"].tolist() == ["reproduced"]
+    assert "Third, Table 1" in (checkout.results / "quick/report.html").read_text()
 
 
 def test_an_edit_to_an_own_file_refits_its_data(checkout):
@@ -137,6 +190,7 @@ def test_an_edit_to_a_plugin_refits_its_fits_and_a_failure_keeps_the_rest(checko
     checkout.edit("helper.py", "range(0, k)", "range(1 // (3 - k), k + 1)")
     assert checkout.run(study, ok=False, cores=1) in ([], ["b"])
     assert 'Method "start" failed on "a", replication 0, distance "gower", seed ' in checkout.said
+    assert "helper.py, line 1, `rows = lambda k: range(1 // (3 - k)" in checkout.said
     assert "ZeroDivisionError" in checkout.said
     assert "Traceback" not in checkout.said
     assert not (checkout.results / "report.html").exists()

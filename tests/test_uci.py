@@ -11,6 +11,7 @@ from helpers import snakemake, write_study
 from mixmedoids import InputError
 from mixmedoids.datasets.catalogue import CATALOGUE, snapshot
 from mixmedoids.study.fetching import fetch
+from mixmedoids.study.parts import Download
 
 UCI_SETS = [name for name, entry in CATALOGUE.items() if entry.uci]
 
@@ -60,7 +61,7 @@ def server(monkeypatch):
 @pytest.mark.parametrize("name", UCI_SETS)
 def test_an_equal_download_is_accepted(server, tmp_path, name):
     server.frame = as_uci_has_it(name)
-    fetch({"base": name, "online": True, "api": server.api}, tmp_path / "data.csv")
+    fetch(Download(shipped=name, api=server.api), tmp_path / "data.csv")
     assert (tmp_path / "data.csv").read_bytes() == snapshot(name).read_bytes()
 
 
@@ -90,7 +91,7 @@ def test_a_faulty_download_leaves_no_file(server, tmp_path, fault, message):
     if fault == "short":
         server.frame = server.frame[1:]
     with pytest.raises(InputError, match=message):
-        fetch({"base": "iris", "online": True, "api": server.api}, tmp_path / "data.csv")
+        fetch(Download(shipped="iris", api=server.api), tmp_path / "data.csv")
     assert not list(tmp_path.iterdir())
 
 

@@ -1,13 +1,17 @@
+import json
 import os
 import signal
 import subprocess
 import sys
 import time
+from importlib.metadata import version
 from io import StringIO
 
 import pandas as pd
 import pytest
-from helpers import ROOT, python, snakemake, typesets, write_study
+from helpers import ROOT, agreement, python, snakemake, typesets, write_study
+
+from mixmedoids import replay
 
 EXAMPLES = ROOT / "config" / "examples"
 STUDY = {
@@ -160,6 +164,58 @@ def test_names_stay_text_in_every_form(tmp_path):
         r"\[a\] \<b\>\$x^\$ \& 50% \\input{x} #\_\|" in (results / "tables/methods.md").read_text()
     )
     assert typesets(results / "tables", tmp_path)
+
+
+def test_a_whole_paper_with_its_own_parts(tmp_path, open_page):
+    snakemake(tmp_path, "--configfile", EXAMPLES / "paper.yaml", "--config", "replications=3")
+    results = tmp_path / "results" / "run" / "paper"
+    page = open_page(results / "report.html", 390, 844)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert "has the best mean ARI" in page.locator(".preface").first.inner_text()
+    assert page.locator(".preface").first.bounding_box()["y"] < 300
+    provenance = json.loads((results / "provenance.json").read_text())
+    assert list(provenance["sources"].values()) == [(EXAMPLES / "mine.py").read_text()]
+    assert f"scikit-learn {version('scikit-learn')}" in provenance["libraries"]
+    assert "def draw(rng" in page.content()
+    for name in ("critical_difference", "pipelines", "pipelines_by_overlap", "by_power_1"):
+        assert (results / "figures" / f"{name}.pdf").exists()
+    table = (results / "tables" / "pipelines.tex").read_text()
+    assert all(part in table for part in (r"\label{tab:pipelines}", r"\textbf{0.", "Gower + PAM"))
+    assert typesets(results / "tables", tmp_path)
+    fits = pd.read_csv(results / "fits.csv")
+    for _, row in fits.drop_duplicates(["distance", "method"]).iterrows():
+        _, classes, labels = replay(results, row)
+        assert agreement(classes, labels) == pytest.approx(row["ari"])
+    page = (ROOT / "docs/study-results.md").read_text("utf-8")
+    python("-c", page.split("```python")[1].split("```")[0], cwd=tmp_path)
+    assert all("Done in" in log.read_text() for log in results.glob("logs/**/*.log"))
+
+
+def test_a_log_holds_what_a_plugin_said_and_raised(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import warnings\n"
+        "def fit(frame, k, rng):\n"
+        "    print('so far'), warnings.warn('so good')\n"
+        "    return frame['absent']\n"
+    )
+    study = {"simulated": {"n": 30}, "methods": [{"labels": "mine:fit"}]}
+    said = snakemake(tmp_path, "--configfile", write_study(tmp_path, study), ok=False)
+    assert "mine.py, line 4, `return frame['absent']` raised KeyError" in said
+    assert "Traceback" not in said
+    (log,) = tmp_path.glob("results/run/logs/fit/*")
+    assert all(part in log.read_text() for part in ("30 rows", "so far", "so good", "Traceback"))
+
+
+def test_the_workflow_as_a_module(tmp_path, clean_fits):
+    (tmp_path / "Snakefile").write_text(
+        f"module study:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n    config: {STUDY!r}\n"
+        "use rule * from study as study_*\n"
+        "onstart:\n    study.onstart()\n"
+        "onsuccess:\n    study.onsuccess()\n"
+        "rule all:\n    default_target: True\n    input: rules.study_all.input\n"
+    )
+    assert "The report is" in snakemake(tmp_path, root=tmp_path)
+    assert (tmp_path / FITS).read_text() == clean_fits
 
 
 def test_the_workflow_passes_its_linter():

@@ -9,6 +9,7 @@ simulated:  # the lists are crossed
   k: [3, 6]
   separation: 0.2  # from -1 (complete overlap) through 0 (touching) towards 1
   columns: {numeric: 4, binary: 2, categorical: 2}
+  # missing: [0, 0.1]
 
 datasets:
   - iris
@@ -24,6 +25,8 @@ methods:
   - skm
   # - {name: skm_50, base: skm, restarts: 50}
   # - {name: farthest, start: "my_method:farthest_first", refinement: alternate}
+  # - onehot_kmeans
+  # - {name: mixture, estimator: "sklearn.mixture:GaussianMixture"}
 
 replications: 20
 subsets: {count: 1, fraction: 0.8}  # each replication clusters a random part of the rows

@@ -121,7 +121,9 @@ class LatexTable:
 
 
 def _breakable(word: str, width: int) -> str:
-    return r"\allowbreak{}".join(map(escaped, word)) if len(word) > width else escaped(word)
+    """The widest letters take twice the room of the others."""
+    may_overflow = len(word) > max(WRAP_HEADING, width // 2)
+    return r"\allowbreak{}".join(map(escaped, word)) if may_overflow else escaped(word)
 
 
 def escaped(text: str) -> str:

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
 from mixmedoids.report.plots import COLOURS, Picture, legend, look, panels, short
+from mixmedoids.study.experiments import Pipeline
 from mixmedoids.study.jobs.fitting import plugins_in
 from mixmedoids.study.reporting.breakdowns import curves_of
 from mixmedoids.study.reporting.curves import Curves
@@ -81,10 +82,14 @@ def _featured(results: Results) -> list[str]:
         return []
     losses = loss(results.by_pipeline(scores[0]).mean(), scores[0]).fillna(np.inf)
     ranked = sorted(results.pipelines, key=lambda item: losses[item.name])
-    by_method = {item.method.family: item for item in reversed(ranked)}
-    by_distance = {item.distance.family: item for item in reversed(ranked)}
-    leaders = {item.name for item in (*by_method.values(), *by_distance.values())}
-    ranked.sort(key=lambda item: (item.name not in leaders, not plugins_in(item)))
+    of_methods = {item.method.family: item.name for item in reversed(ranked)}.values()
+    of_distances = {item.distance.family: item.name for item in reversed(ranked)}.values()
+
+    def precedence(item: Pipeline) -> tuple[bool, ...]:
+        leads_a_distance, is_own = item.name in of_distances, bool(plugins_in(item))
+        return item.name in of_methods, leads_a_distance and is_own, leads_a_distance, is_own
+
+    ranked.sort(key=precedence, reverse=True)
     return [item.name for item in ranked[: len(COLOURS)]]
 
 
