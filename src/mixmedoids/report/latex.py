@@ -85,14 +85,22 @@ class LatexTable:
         """A little more shrinking is better than a second part."""
         return sum(width + GAP for width in self._widths) > 1.25 * MOST_WIDTH
 
+    def _continues_group(self, row: int) -> bool:
+        """With several key columns, rows that share the first are a group."""
+        return self.key_columns > 1 and row > 0 and self.rows[row][0] == self.rows[row - 1][0]
+
     def _row_parts(self) -> Iterator[range]:
-        first = lines = 0
-        for index, row in enumerate(self.rows):
-            height = max(1, *(ceil(len(cell) / WRAP_CELL) for cell in row))
-            if lines and lines + height > MOST_LINES:
-                yield range(first, index)
-                first, lines = index, 0
-            lines += height
+        """A part ends with a whole group, if it can."""
+        heights = [max(1, *(ceil(len(cell) / WRAP_CELL) for cell in row)) for row in self.rows]
+        first = 0
+        for end in range(1, len(self.rows)):
+            if sum(heights[first : end + 1]) > MOST_LINES:
+                starts = [
+                    row for row in range(first + 1, end + 1) if not self._continues_group(row)
+                ]
+                cut = max(starts, default=end)
+                yield range(first, cut)
+                first = cut
         yield range(first, len(self.rows))
 
     def _tabular(self, rows: range, columns: list[int]) -> str:
@@ -106,6 +114,10 @@ class LatexTable:
                 rf"\textbf{{{cell}}}" if (row, column) in self.bold else cell
                 for column, cell in zip(columns, cells, strict=True)
             ]
+            if row > rows.start and self._continues_group(row):
+                cells[0] = ""
+            elif row > rows.start and self._continues_group(row - 1):
+                lines.append(r"\addlinespace[2pt]")
             lines.append(" & ".join(cells) + r" \\")
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}}"])
 
