@@ -153,14 +153,35 @@ def test_failing_does_not_pay(sheets):
     assert "2 of 6 fits failed" in tables["winners"].preface[-1]
 
 
+@pytest.mark.parametrize("better", ["higher", "lower"])
+def test_nor_does_an_undefined_score(sheets, better):
+    plugin = f"""
+        from sklearn.metrics import adjusted_rand_score
+        shy = lambda frame, k, rng: frame.iloc[:, 2] > (2.5 if len(frame) == 150 else 999)
+        never = lambda frame, k, rng: None
+        def score(classes, labels):
+            ari = adjusted_rand_score(classes, labels) if labels.any() else float("nan")
+            return ari if {better == "higher"} else 1 - ari
+    """
+    methods = [{"labels": "mine:shy"}, {"labels": "mine:never"}, "pam"]
+    scores = [{"function": "mine:score", "better": better}]
+    tables = sheets(plugin, datasets=["iris", "heart"], methods=methods, scores=scores)
+    assert tables["winners"].numbers["best"].tolist() == ["gower + pam"] * 2
+    assert tables["pipelines"].numbers["rank"].tolist() == pytest.approx(
+        [1, 2, np.nan], nan_ok=True
+    )
+    assert "10 fits have no score" in tables["winners"].preface[-1]
+
+
 def test_a_sweep_has_its_curve(sheets):
-    methods = ["pam", {"name": "km", "sweep": {"restarts": [30, 1]}}]
+    methods = ["pam", "km", {"name": "km", "sweep": {"restarts": [30, 1]}}]
     distances = [{"name": "gower", "sweep": {"omega": [0.5, 2]}}]
     tables = sheets(simulated={"n": 60, "k": 6}, methods=methods, distances=distances)
     curve = tables["by_restarts"].numbers.query("score == 'ari'")
     means = curve.pivot(index="restarts", columns="pipeline", values="mean")
     assert means["gower omega=2 + pam"].nunique() == 1
     assert means.loc[30, "gower omega=2 + km"] > means.loc[1, "gower omega=2 + km"]
+    assert means["gower omega=2 + km, unswept"].nunique() == 1
     assert tables["by_omega"].numbers["omega"].unique().tolist() == [0.5, 2]
 
 

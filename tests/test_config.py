@@ -64,6 +64,7 @@ BASE = "title: Mine\nsimulated: {n: 30}\n"
         ("simulated: {columns: {numeric: [2, 4]}}", ["columns.numeric", "list of mixes"]),
         ("simulated: {sizes: equl}", ['Did you mean "equal"']),
         ("simulated: {k: 3, sizes: [1, 2]}", ["k=3 positive"]),
+        ("simulated: {n: 900000}\nmethods: [famd_kmeans]\nscores: [gower_silhouette]", ["GB"]),
         ("title: Mine", ["nothing to cluster"]),
         ("", ["holds no"]),
     ],
@@ -182,6 +183,17 @@ def test_a_file_keeps_its_meaning_when_snakemake_reads_it(tmp_path):
     assert config.entry.datasets[0].types.ordinal == {"x": ["no", "yes"]}
     assert (config.entry.memory_gb, config.entry.seed, config.entry.compare) == (10, 2, False)
     assert "line 2" in config.where(("memory_gb",))
+
+
+def test_so_does_a_section_of_it_and_a_merged_mapping(tmp_path):
+    text = "other: 1\nstudy:\n  simulated: {separation: 1e-1, n: 50}\n"
+    (path := tmp_path / "parent.yaml").write_text(text)
+    config = Config.of_workflow(yaml.safe_load(text)["study"], [path])
+    assert config.entry.simulated.separation == 0.1
+    assert "line 3" in config.where(("simulated",))
+    path.write_text("simulated: {separation: 1e-1, n: 50}")
+    merged = Config.of_workflow({"simulated": {"separation": "1e-1", "n": 9}}, [path])
+    assert merged.values == {"simulated": {"separation": 0.1, "n": 9}}
 
 
 def test_an_old_method_may_have_the_name_of_a_baseline(study):

@@ -61,6 +61,8 @@ def test_estimators_get_their_input_their_k_and_a_seed(study):
         ready = cluster.KMeans(n_init=1)
         def piped(axes):
             return pipeline.make_pipeline(decomposition.PCA(axes), mixture.GaussianMixture())
+        def fixed(n_clusters):
+            return pipeline.make_pipeline(cluster.KMeans(n_clusters))
         def changer(matrix, k, rng):
             matrix[:] = 0
             return rng.integers(k, size=len(matrix))
@@ -82,10 +84,11 @@ def test_estimators_get_their_input_their_k_and_a_seed(study):
         {"estimator": "mine:piped", "params": {"axes": 2}},
         {"estimator": "mixmedoids:KMedoids", "input": "table"},
         {"estimator": "sklearn.cluster:KMeans", "params": {"n_clusters": 2}},
+        {"estimator": "mine:fixed", "params": {"n_clusters": 3}},
         {"estimator": "sklearn.cluster:DBSCAN", "params": {"eps": 1e-3}},
     ]
     fits = study(plugin, simulated={"n": 50, "k": 5}, methods=methods, replications=2).fits
-    assert fits.groupby("method", sort=False)["clusters"].max().tolist() == [5, 5, 5, 5, 5, 2, 1]
+    assert fits.groupby("method", sort=False)["clusters"].max().tolist() == [5, 5, 5, 5, 5, 2, 3, 1]
     replayed = [replay("out", row) for row in range(len(fits))]  # it refuses other labels
     frame, _, labels = replayed[0]
     expected = AgglomerativeClustering(5, **average).fit_predict(pairwise_distances(frame))
@@ -176,6 +179,8 @@ def test_faults_apply_to_every_generator(study, generator):
     assert frame.isna().mean(axis=None) == pytest.approx(0.2, abs=0.02)
     assert frame.notna().any(axis=1).all()
     noise = frame.filter(regex=r"^noise\d").iloc[:500, -2:]
+    inliers, outliers = (frame.iloc[rows, 0] for rows in (classes >= 0, classes < 0))
+    assert (outliers - inliers.mean()).abs().max() < 5 * inliers.std()
     assert (noise.skew() > 1.5).all()
     for _, labels in frame.filter(like="noise_label").items():
         assert abs(agreement(classes, labels.cat.codes)) < 0.02
@@ -271,6 +276,12 @@ def test_replay_gives_any_row_from_anywhere(study, tmp_path, monkeypatch):
         assert (len(frame), agreement(classes, labels)) == (row["n"], pytest.approx(row["ari"]))
     frame = replay(moved / "out", -1).frame
     assert frame["age"].equals(pd.read_csv(moved / "own.csv")["age"][frame.index].astype(float))
+
+
+def test_replay_passes_params_as_the_job_got_them(study):
+    plugin = BLOBS + "    first = lambda rng, gaps: draw(rng, next(iter(gaps.values())))"
+    study(plugin, simulated={"generator": "mine:first", "params": {"gaps": {"z": 0, "a": 9}}})
+    assert agreement(*replay("out", 0)[1:]) == 1
 
 
 def test_replay_refuses_what_is_no_longer_the_same(study, tmp_path):

@@ -125,6 +125,28 @@ def test_one_run_at_a_time_works_in_an_output_folder(tmp_path):
     assert set(pd.read_csv(tmp_path / "shared/fits.csv")["method"]) == {"pam", "km"}
 
 
+def test_a_dry_run_keeps_no_run_out(folder):
+    (folder / "mine.py").write_text(
+        "import os, time\n"
+        "open('started', 'w').close()\n"
+        "while not os.path.exists('go'):\n"
+        "    time.sleep(0.05)\n"
+        "start = lambda distances, k, rng: range(k)\n"
+    )
+    write_study(folder, STUDY | {"methods": ["mine:start"]}).rename(folder / "slow.yaml")
+    dry = subprocess.Popen(
+        [sys.executable, "-m", "mixmedoids", "run", "slow.yaml", "-n"], cwd=folder
+    )
+    try:
+        while not (folder / "started").exists():
+            assert dry.poll() is None
+            time.sleep(0.05)
+        assert "The report is" in run(folder, STUDY | {"title": "Meanwhile"})
+    finally:
+        (folder / "go").touch()
+        assert dry.wait() == 0
+
+
 def test_an_edit_made_while_the_job_runs_is_kept(tmp_path):
     out = OutputFolder(tmp_path, ".record", "Move it.")
     with out.replacing() as partial:

@@ -28,9 +28,10 @@ def short_errors() -> Iterator[None]:
 
 
 class Run:
-    """The process that holds the output folder's lock is the main one.
+    """The main process locks the output folder when its jobs start.
 
-    Any other is one of its jobs on a cluster, a dry run, or a second run that will be refused.
+    One that finds the folder locked is a job on a cluster, a dry run, or a second run that will be
+    refused. It follows the main one's plan, and checks and writes nothing.
     """
 
     def __init__(self, values: Mapping[str, Any], files: Sequence[str | Path]) -> None:
@@ -41,8 +42,7 @@ class Run:
         study = study_of(config)
         self.output = output_of(config)
         self._folder = Path(self.output)
-        # A new folder is made, and locked, only when jobs start.
-        self._is_main = not self._folder.is_dir() or results.try_lock(self._folder)
+        self._is_main = results.is_free(self._folder)
         template = REPLICATION_TEMPLATE if study.replicate else STUDY_TEMPLATE
         self.plan = Plan(study, config, self._is_main, template)
         self.stamps = self.plan.stamps
@@ -50,7 +50,7 @@ class Run:
             with config.at("output"):
                 results.check_output(self.output, self.stamps)
             check_study(study, config, downloads_in(self.output))
-            if self._folder.is_dir():
+            if self._folder.is_dir():  # a workflow that imports ours may never call `start`
                 self.plan.versions.save()
 
     @property

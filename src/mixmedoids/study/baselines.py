@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixmedoids.errors import check_choice, check_count
+from mixmedoids.errors import InputError, check_choice, check_count
 from mixmedoids.study.encoding import indicators, standardised
 from mixmedoids.study.tasks import Input
 
@@ -73,6 +73,8 @@ def kprototypes(
     from kmodes.kprototypes import KPrototypes
 
     check_count("restarts", restarts)
+    if gamma is not None and not (isinstance(gamma, int | float) and gamma >= 0):
+        raise InputError(f"gamma is {gamma!r}. Use a number of at least 0.")
     numbers, codes = _numbers_and_codes(frame)
     if not codes.size:
         return _kmeans(numbers, k, rng, restarts)

@@ -1,6 +1,7 @@
 """An experiment is a cross of sources, distances and methods."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -83,6 +84,19 @@ class Experiment:
     def fit_count(self) -> int:
         pipelines = sum(len(self.pipelines_of(source)) for source in self.sources)
         return pipelines * self.replications * self.subsets.count
+
+    def matrix_bytes(self, rows: int, pipelines: Iterable[Pipeline]) -> int:
+        """Return the most memory that the matrices of one of these pipelines take."""
+        size, most = self.subsets.size(rows), 0
+        for distance, method in pipelines:
+            entries = distance.matrix_entries(rows, size)
+            further = method.matrix_copies - 1 if method.needs_distance else 0
+            if method.k_rule.makes_matrix or any(score.makes_matrix for score in self.scores):
+                further += 1
+            if method.k_rule.tries > 1 and method.needs_distance:
+                further += 2  # the best k's so far, and the last one's
+            most = max(most, entries + further * size**2)
+        return 8 * most
 
     def file_name(self, stem: str) -> str:
         if self.name == ONLY_EXPERIMENT:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from numbers import Integral
+from typing import ClassVar
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class KnownK(KRule):
 
     @property
     def statement(self) -> str:
-        return "the true k is given"
+        return "the true k is given, if the method takes one"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class RangeRule(KRule):
 
 @dataclass(frozen=True)
 class BySilhouette(RangeRule):
+    makes_matrix: ClassVar[bool] = True
+
     def choose(self, fit_with: FitWith, rows: Rows) -> Fit | None:
         best, widest, seconds = None, -np.inf, 0.0
         gower_matrix = cache(rows.gower_matrix)

@@ -16,7 +16,7 @@ from mixmedoids.clustering import methods as k_medoids
 from mixmedoids.clustering.matrix import Matrix
 from mixmedoids.errors import InputError, quoted, suggestion
 from mixmedoids.study.parts import Method
-from mixmedoids.study.plugins import Function, seed_globally
+from mixmedoids.study.plugins import Function
 from mixmedoids.study.tasks import Fit, Input, Task
 
 PLUGIN_SLOWDOWN = 30
@@ -103,7 +103,7 @@ class LabelMethod(Method):
 
     def fit(self, task: Task, seed: int) -> Fit | None:
         data, rng = task.as_input(self.input), np.random.default_rng(seed)
-        seed_globally(rng)
+        self.function.seed_globally(rng)
         began = perf_counter()
         try:
             returned = self._labels(data, task.k, rng)
@@ -164,7 +164,8 @@ class EstimatorMethod(LabelMethod):
             for name in estimator.get_params()
             if name.rpartition("__")[2] == "random_state" and name not in given
         }
-        if (name := self.k_param or _k_parameter(estimator)) and name not in given:
+        name = self.k_param or _k_parameter(estimator)
+        if name and name not in given and name.rpartition("__")[2] not in given:
             values[name] = k
         return values
 

@@ -84,6 +84,8 @@ class Distance(Part, ABC):
 
 @dataclass(frozen=True)
 class KRule(ABC):
+    makes_matrix: ClassVar[bool] = False  # of its own, beside the pipeline's
+
     @abstractmethod
     def choose(self, fit_with: Callable[[int], Fit | None], rows: Rows) -> Fit | None:
         """Return the fit with the chosen k."""
@@ -135,6 +137,7 @@ class Score(Part, ABC):
     needs_classes: bool = field(default=True, compare=False)
     lower_is_better: bool = field(default=False, compare=False)
     compares_distances: bool = field(default=True, compare=False)  # not if it uses their units
+    makes_matrix: bool = field(default=False, compare=False)
 
     @abstractmethod
     def of(self, fit: Fit) -> float:

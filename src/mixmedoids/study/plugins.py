@@ -90,12 +90,12 @@ class Function:
         is_open = parameter is not None and parameter.default is inspect.Parameter.empty
         return is_open and name not in self.params
 
-
-def seed_globally(rng: np.random.Generator) -> None:
-    """Much code draws from the global generators, and must give the same in every job."""
-    seed = int(rng.spawn(1)[0].integers(2**32))
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
+    def seed_globally(self, rng: np.random.Generator) -> None:
+        """Much code draws from the global generators, and must give the same in every job."""
+        if self.is_plugin:
+            seed = int(rng.spawn(1)[0].integers(2**32))
+            random.seed(seed)
+            np.random.seed(seed)  # noqa: NPY002
 
 
 def is_users_file(path: Path) -> bool:

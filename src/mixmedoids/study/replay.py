@@ -18,6 +18,7 @@ from mixmedoids.study.jobs.fitting import plugins_in
 from mixmedoids.study.paths import downloads_in
 from mixmedoids.study.plugins import is_users_file
 from mixmedoids.study.runner import Batch, Replication, labels_checksum
+from mixmedoids.study.serial import decisive_json, from_json
 from mixmedoids.study.stored import read_study
 
 NAMES = ("experiment", "distance", "method")
@@ -94,7 +95,8 @@ def _batch_of(study: Study, record: pd.Series) -> Batch:
         for item in experiment.pipelines_of(source)
         if (item.distance.name, item.method.name) == (record["distance"], record["method"])
     )
-    return Batch(experiment.name, study.seed, source, [distance], [method], [], experiment.subsets)
+    batch = Batch(experiment.name, study.seed, source, [distance], [method], [], experiment.subsets)
+    return from_json(decisive_json(batch))  # as the job got it, with the keys of `params` sorted
 
 
 @contextmanager

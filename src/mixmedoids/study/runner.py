@@ -20,6 +20,7 @@ from mixmedoids.study.parts import Distance, MatrixOf, Method, Part, Score, Sour
 from mixmedoids.study.serial import decisive_json
 from mixmedoids.study.tasks import Fit, Rows, Task
 
+KEPT_ENTRIES = 20_000_000
 log = logging.getLogger(__name__)
 
 
@@ -131,9 +132,10 @@ class Replication:
     def fitted(self, distance: Distance) -> Callable[[int], MatrixOf]:
         """Return what fits the distance to the whole table, once for each k."""
 
-        @cache
+        entries = distance.matrix_entries(len(self.data.table), len(self.subsets[0]))
+
+        @lru_cache(maxsize=1 + KEPT_ENTRIES // max(1, entries))  # it may hold a whole matrix
         def fitted_for(k: int) -> MatrixOf:
-            entries = distance.matrix_entries(len(self.data.table), len(self.subsets[0]))
             side = round(entries**0.5)
             with self._blamed("Distance", distance, self._seed):
                 check_matrix_fits(side, side, "Use fewer rows, or `subsets`.")

@@ -50,6 +50,7 @@ class Measure(NamedTuple):
     needs_classes: bool = True
     lower_is_better: bool = False
     compares_distances: bool = True
+    makes_matrix: bool = False
 
 
 SCORES = {
@@ -62,7 +63,9 @@ SCORES = {
     "f_measure": Measure(_against_classes(scores.f_measure), "F-measure"),
     "right_k": Measure(right_k, "share with the right k", needs_classes=False),
     "silhouette": Measure(silhouette, "silhouette", needs_classes=False, compares_distances=False),
-    "gower_silhouette": Measure(gower_silhouette, "Gower silhouette", needs_classes=False),
+    "gower_silhouette": Measure(
+        gower_silhouette, "Gower silhouette", needs_classes=False, makes_matrix=True
+    ),
     "mean_distance": Measure(
         mean_distance,
         "mean distance",

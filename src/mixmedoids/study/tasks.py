@@ -10,6 +10,7 @@ from mixmedoids.datasets.labelled import Labelled
 from mixmedoids.distances.gdf import METRICS
 from mixmedoids.distances.metrics import fit_distance
 from mixmedoids.distances.pairwise import distance_matrix
+from mixmedoids.machine import check_matrix_fits
 from mixmedoids.scores import contingency
 from mixmedoids.study.encoding import encoded
 from mixmedoids.table.columns import Table
@@ -38,6 +39,7 @@ class Rows:
 
     def gower_matrix(self) -> np.ndarray:
         """A yardstick that is the same for all pipelines."""
+        check_matrix_fits(len(self), len(self), "Use fewer rows, or `subsets`.")
         gower = fit_distance(self.table, METRICS["gower"], 1, 0)
         return distance_matrix(gower.terms, gower.points(self.table))
 

@@ -11,14 +11,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 from typing import TypeVar
 
 from mixmedoids.errors import InputError
 from mixmedoids.study.digests import code_digest, package_digest
 from mixmedoids.study.distances import NO_DISTANCE
-from mixmedoids.study.experiments import Experiment, StageSpec, Study
+from mixmedoids.study.experiments import Experiment, Pipeline, StageSpec, Study
 from mixmedoids.study.jobs.fitting import modules_of, plugins_in
 from mixmedoids.study.jobs.reads import Versions
 from mixmedoids.study.methods import PLUGIN_SLOWDOWN
@@ -123,7 +123,9 @@ class Plan:
                 experiment.timed,
             )
             key, seconds = digest([batch, code_digest(modules_of(batch))]), _seconds(batch)
-            mem_mb, has_plugins = _mem_mb(batch), bool(plugins_in(batch))
+            pipelines = starmap(Pipeline, product(distances, methods))
+            mem_mb = BASE_MEMORY_MB + experiment.matrix_bytes(source.rows, pipelines) // 10**6
+            has_plugins = bool(plugins_in(batch))
             for first, end in _spans(experiment, seconds):
                 name = f"{stem}.{first}-{end - 1}.{key}"
                 if has_plugins:
@@ -177,13 +179,6 @@ def _seconds(batch: Batch) -> float:
     fits = sum(method.k_rule.tries * method.seconds(rows) for method in batch.methods)
     seconds = 2e-3 + batch.subsets.count * len(batch.distances) * fits
     return seconds * PLUGIN_SLOWDOWN if plugins_in(batch.distances) else seconds
-
-
-def _mem_mb(batch: Batch) -> int:
-    rows = batch.source.rows
-    entries = max(item.matrix_entries(rows, batch.subsets.size(rows)) for item in batch.distances)
-    copies = max(method.matrix_copies for method in batch.methods)
-    return BASE_MEMORY_MB + 8 * entries * copies // 10**6
 
 
 def _slug(name: str) -> str:

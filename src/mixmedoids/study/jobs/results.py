@@ -23,6 +23,7 @@ from mixmedoids.ownership import OutputFolder
 CONTENTS = "contents.json"  # lists the tables or figures of a folder
 PROVENANCE = "provenance.json"
 RECORD, LOCK = ".mixmedoids-study.sha256", ".mixmedoids.lock"
+LOCK_SECONDS = 0.2  # a process that only looks at the lock holds it for a moment
 log = logging.getLogger(__name__)
 
 
@@ -49,7 +50,7 @@ class Draft(NamedTuple):
 
 @cache
 def _lock_of(output: Path) -> BaseFileLock:
-    return FileLock(output / LOCK, blocking=False, thread_local=False)
+    return FileLock(output / LOCK, timeout=LOCK_SECONDS, thread_local=False)
 
 
 def try_lock(output: Path) -> bool:
@@ -61,6 +62,14 @@ def try_lock(output: Path) -> bool:
     except OSError as error:
         raise InputError(f"{output}: {error.strerror}. Set another `output`.") from None
     return True
+
+
+def is_free(output: Path) -> bool:
+    if not output.is_dir():
+        return True
+    if is_acquired := try_lock(output):
+        _lock_of(output.resolve()).release()
+    return is_acquired
 
 
 def _folder(path: Path) -> OutputFolder:

@@ -51,7 +51,7 @@ def _level_label(factor: Factor, level: Level) -> str:
 
 
 def _note(results: Results, on_failures: str) -> str:
-    return INTERVALS + on_failures if results.failed.any() else INTERVALS
+    return INTERVALS + on_failures if results.has_gaps else INTERVALS
 
 
 def _pipeline_step(
@@ -107,9 +107,12 @@ def _sweeps(results: Results) -> Iterator[Curves]:
                 continue
             series: dict[str, str] = {}
             members: dict[str, dict[Level | None, str]] = defaultdict(dict)
+            swept = {_name_without(item, key) for item in scope.pipelines if key in item.factors}
             for pipeline in scope.pipelines:
-                family = _name_without(pipeline, key)
-                series[family] = pipeline.shown(without=key)
+                is_namesake = key not in pipeline.factors and pipeline.name in swept
+                suffix = ", unswept" if is_namesake else ""
+                family = _name_without(pipeline, key) + suffix
+                series[family] = pipeline.shown(without=key) + suffix
                 members[family][pipeline.factors.get(key)] = pipeline.name
             levels = dict.fromkeys(p.factors[key] for p in scope.pipelines if key in p.factors)
             steps = []

@@ -9,13 +9,16 @@ from mixmedoids.study.statistics.estimates import Estimate
 
 INTERVALS = (
     "± is half of a 95% t interval. Over simulated settings it covers the chance of drawing other "
-    "tables from the same settings; over real data sets, each counts once. For a single real set, "
-    "the brackets hold the central 95% of its replications."
+    "tables from the same settings; real sets, and settings with one replication, count once each. "
+    "For a single real set, the brackets hold the central 95% of its replications."
 )
 FAILURES_LEFT_OUT = (
     " A mean without the failed fits does not compare with the others; the table of pipelines does."
 )
-FAILURES_COUNTED = " A failed fit gets the worst score on its data, and at most 0."
+FAILURES_COUNTED = (
+    " A fit that failed or has no score gets the worst score on its data (at most 0, if higher is "
+    "better)."
+)
 
 
 def number(value: float) -> str:

@@ -11,6 +11,7 @@ from mixmedoids.study.reporting.breakdowns import method_step
 from mixmedoids.study.reporting.cells import FAILURES_LEFT_OUT, INTERVALS, best_of, estimate_text
 from mixmedoids.study.reporting.pipeline_tables import PAIRS_NOTE, score_columns
 from mixmedoids.study.reporting.results import APART, UNIT, Results, loss, rows_of
+from mixmedoids.study.reporting.standings import MOST_PAIRED
 from mixmedoids.study.statistics.estimates import holm
 
 
@@ -148,7 +149,7 @@ def _paired(
         present = [part for part in parts if part.name in used]
         for score in scores:
             values = rows_of(wide[score.name], data)
-            for index, first in enumerate(present[:-1], 1):
+            for index, first in enumerate(present[: -1 if len(parts) <= MOST_PAIRED else 1], 1):
                 others = values[[second.name for second in present[index:]]]
                 differences = others.rsub(values[first.name], axis=0).groupby(level=UNIT).mean()
                 for second, estimate in zip(
@@ -162,12 +163,15 @@ def _paired(
     )
     for frame in (table, numbers):
         frame.insert(8, "Holm p", holm(frame["p"].to_numpy()))
+    note = f"{PAIRS_NOTE} Holm's p is corrected for all tests of this table."
+    if len(parts) > MOST_PAIRED:
+        note += f" Of more than {MOST_PAIRED} {kind}s, only the first is paired with each other."
     return Sheet(
         results.experiment.file_name(f"paired_{kind}s"),
         results.section(APART),
         f"Paired comparisons of the {kind}s",
         table,
-        f"{PAIRS_NOTE} Holm's p is corrected for all tests of this table.",
+        note,
         numbers=numbers,
         key_columns=4,
     )

@@ -64,9 +64,9 @@ def _pipelines(results: Results, by_scope: list[list[Standings]]) -> Sheet:
             stored.append([*names, *numbers, *tail])
     labels, note = [score.label for score in scores], INTERVALS
     table = pd.DataFrame(shown, columns=["data", "pipeline", *labels, "mean rank", "share failed"])
-    if results.failed.any():
+    if results.has_gaps:
         note += FAILURES_COUNTED
-    else:
+    if not results.failed.any():
         table = table.iloc[:, :-1]
     columns = ["data", "pipeline", "distance", "method", *score_columns(scores), "rank", "failed"]
     return Sheet(

@@ -15,6 +15,7 @@ from mixmedoids.study.paths import downloads_in
 from mixmedoids.study.statistics.estimates import Estimate, pooled_estimates
 
 UNIT = ["data", "replication"]  # the subsets and pipelines of one replication are not independent
+BEHIND_THE_WORST = 1e-8  # enough to break a tie
 SECTIONS = WINNERS, PIPELINES, FACTORS, APART, DETAILS = (
     "Who won",
     "Pipelines",
@@ -128,20 +129,31 @@ class Results:
     def failed(self) -> pd.Series:
         return self.fits["outcome"] == "fail"
 
+    def gaps(self, score: Score) -> pd.Series:
+        """Mark the fits that lack a score which their pipeline and their source have elsewhere."""
+        is_known = self.fits[score.name].notna()
+        of_pipeline = is_known.groupby(self.pipeline_names).transform("any")
+        return ~is_known & of_pipeline & is_known.groupby(self.fits["data"]).transform("any")
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return any(self.gaps(score).any() for score in self.experiment.scores)
+
     def by_pipeline(self, score: Score) -> pd.DataFrame:
         """Return a row for each replication of each source, and a column for each pipeline.
 
-        Failing must not pay, so a failed fit gets the worst score on its source, and at most 0.
+        Giving no result must not pay, so it counts as the worst score on its source; as 0, if
+        that is worse still. A pipeline or a source that never has the score is left without.
         """
         if score.name not in self._by_pipeline:
             values = self.fits[score.name]
             groups = values.groupby(self.fits["data"])
             if score.lower_is_better:
-                worst = groups.transform("max")
+                worst = groups.transform("max") + BEHIND_THE_WORST
             else:
-                worst = np.fmin(groups.transform("min"), 0)
+                worst = groups.transform("min").clip(upper=0)
             keys = [*(self.fits[key] for key in UNIT), self.pipeline_names]
-            means = values.mask(self.failed, worst).groupby(keys, sort=False).mean()
+            means = values.mask(self.gaps(score), worst).groupby(keys, sort=False).mean()
             self._by_pipeline[score.name] = means.unstack("pipeline", sort=False)
         return self._by_pipeline[score.name]
 

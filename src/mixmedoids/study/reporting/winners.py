@@ -69,7 +69,7 @@ def _verdict(standings: Standings) -> Iterator[str]:
             yield f"{reason} is {pair.second.shown()}, behind by {_lead(pair)}."
     if len(standings.scope.sources) > 1:
         yield from _where(standings)
-    elif not standings.scope.is_drawn:
+    elif standings.means[0].units < 2:
         yield "One table cannot show which pipeline is better in general, so there is no test."
 
 
@@ -128,6 +128,9 @@ def _conditions(results: Results) -> Iterator[str]:
         yield f"For {_listed(methods) if len(by_rule) > 1 else 'all methods'}, {statement}."
     if failed := int(results.failed.sum()):
         yield f"{failed:,} of {len(results.fits):,} fits failed, and count as the worst."
+    for score in results.experiment.scores:
+        if undefined := int((results.gaps(score) & ~results.failed).sum()):
+            yield f"{undefined:,} fits have no {score.label}, and count as the worst."
     usable = results.scores_across(results.pipelines)
     if unfit := [score.label for score in results.experiment.scores if score not in usable]:
         yield (

@@ -11,7 +11,7 @@ from mixmedoids.datasets.faults import Faults
 from mixmedoids.datasets.labelled import UNSCORED, Labelled
 from mixmedoids.errors import InputError
 from mixmedoids.study.parts import Source
-from mixmedoids.study.plugins import Function, seed_globally
+from mixmedoids.study.plugins import Function
 from mixmedoids.table.encoding import as_frame
 from mixmedoids.table.inference import infer_table
 
@@ -28,7 +28,7 @@ class Generated(Source):
         self.generator.check_signature("rng")
 
     def draw(self, rng: np.random.Generator, downloads: Path) -> Labelled:
-        seed_globally(rng)
+        self.generator.seed_globally(rng)
         drawn = self.generator(rng)
         if not isinstance(drawn, tuple | list) or len(drawn) not in (2, 3):
             raise InputError(

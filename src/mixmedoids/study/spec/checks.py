@@ -71,9 +71,7 @@ def _check_k(source: Source, rows: int, own_k: object, experiment: Experiment) -
 
 
 def _check_memory(source: Source, rows: int, experiment: Experiment, memory: float) -> None:
-    size = experiment.subsets.size(rows)
-    entries = [item.matrix_entries(rows, size) for item in experiment.distances_of(source)]
-    if (needed := 8 * max(entries, default=0)) > memory:
+    if (needed := experiment.matrix_bytes(rows, experiment.pipelines_of(source))) > memory:
         raise InputError(
             f"{quoted(source.name)} needs {needed / 1e9:,.1f} GB for its distance matrix, but "
             f"{memory / 1e9:,.1f} GB is at hand. Use fewer rows or `subsets`; on a cluster, set "

@@ -46,19 +46,26 @@ class Config:
         values = _plain(config)
         origins: dict[str, Origin] = {}
         for path in map(Path, files):
-            if keys := [
-                key for key, value in _as_snakemake_reads(path) if (key, value) in values.items()
-            ]:
-                # Snakemake reads YAML 1.1, in which the label `no` is false and 1e-3 is text.
-                own = cls.of_file(path)
-                origins |= {key: own.origins[key] for key in keys if key in own.origins}
-        values |= {key: _plain(origin.tree)[key] for key, origin in origins.items()}
+            theirs = _as_snakemake_reads(path)
+            # A module's config may be one section of the file.
+            sections = [key for key in theirs if theirs[key] == values and _has_data(values)]
+            if not sections and theirs.keys().isdisjoint(values):
+                continue
+            tree = read_yaml(path)
+            if sections:
+                theirs, tree = theirs[sections[0]], tree[sections[0]]
+            origins |= {
+                key: Origin(path, tree)
+                for key in theirs.keys() & values.keys()
+                if theirs[key] == values[key]
+            }
+            values = _reread(values, theirs, _plain(tree))
         return cls(values, origins, Path(files[0]) if files else None)
 
     @property
     def stands_alone(self) -> bool:
         """Else it only amends a config, as --config seed=1 does."""
-        return bool(self.origins) or any(key in self.values for key in DATA_KEYS)
+        return bool(self.origins) or _has_data(self.values)
 
     def amended(self, values: Mapping[str, Any]) -> "Config":
         origins = {key: origin for key, origin in self.origins.items() if key not in values}
@@ -121,10 +128,29 @@ def read_yaml(path: Path) -> Any:
     return tree
 
 
-def _as_snakemake_reads(path: Path) -> list[tuple[str, Any]]:
+def _has_data(values: Mapping[str, Any]) -> bool:
+    return any(key in values for key in DATA_KEYS)
+
+
+def _as_snakemake_reads(path: Path) -> dict[str, Any]:
     with suppress(OSError, yaml.YAMLError):
-        return list(_plain(yaml.safe_load(path.read_bytes())).items())
-    return []
+        return _plain(yaml.safe_load(path.read_bytes()))
+    return {}
+
+
+def _reread(value: Any, theirs: Any, ours: Any) -> Any:
+    """Snakemake reads YAML 1.1, in which the label `no` is false and 1e-3 is text.
+
+    Wherever a value is still as Snakemake read it, return our reading of it.
+    """
+    if value == theirs:
+        return ours
+    if not all(isinstance(node, dict) for node in (value, theirs, ours)):
+        return value
+    return {
+        key: _reread(item, theirs[key], ours[key]) if key in theirs and key in ours else item
+        for key, item in value.items()
+    }
 
 
 def _plain(node: Any) -> Any:

@@ -110,10 +110,14 @@ def _built_in(generator: str, given: dict[str, Any]) -> _Setting:
         values["columns"] = dict.fromkeys(COLUMNS, 0) | dict(values["columns"])
     _check_setting(values)
     shown = {key: x for key, x in values.items() if key in ("n", "k") or x != defaults[key]}
+    params = {key: values[key] for key in own}
+    faults = {key: value for key, value in values.items() if key not in own}
+    if values["skew"] and params.get("outliers"):  # its own would be skewed far out with the rest
+        params["outliers"], faults["outliers"] = 0, params["outliers"]
     return _Setting(
         with_levels("" if generator == DEFAULT_GENERATOR else generator, _levels(shown)),
-        Function.of_ours(GENERATORS[generator], {key: values[key] for key in own}),
-        Faults(**{key: value for key, value in values.items() if key not in own}),
+        Function.of_ours(GENERATORS[generator], params),
+        Faults(**faults),
         _levels({"generator": generator} | values),
     )
 

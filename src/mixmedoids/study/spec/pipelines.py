@@ -225,6 +225,7 @@ def score_of(written: str | ScoreEntry, folders: list[str]) -> Score:
             needs_classes=entry.input == "classes",
             lower_is_better=entry.better == "lower",
             compares_distances=entry.input != "matrix",
+            makes_matrix=entry.input == "matrix",
             function=function,
             input=entry.input,
         )
@@ -238,5 +239,6 @@ def score_of(written: str | ScoreEntry, folders: list[str]) -> Score:
         needs_classes=measure.needs_classes,
         lower_is_better=measure.lower_is_better,
         compares_distances=measure.compares_distances,
+        makes_matrix=measure.makes_matrix,
         measure=name,
     )
