@@ -130,10 +130,10 @@ def test_who_won_where_and_by_how_much(sheets):
     scores = [{"function": "mine:errors", "better": "lower"}, "ari"]
     tables = sheets(plugin, simulated=grid, methods=[method], scores=scores)
     verdict = tables["winners"].preface[0]
-    assert verdict.startswith("On 3 simulated settings, Cut (column x) has the best mean errors")
-    assert "It leads Cut (column y) by 0.1" in verdict
-    assert "best on 2 of them" in verdict
-    assert "furthest behind on s side=y, where Cut (column y) leads it by 0.4" in verdict
+    assert verdict.startswith("On 3 simulated settings, Cut (column = x) has the best mean errors")
+    assert "It leads Cut (column = y) by 0.1" in verdict
+    assert "Cut (column = x) is best on 2 of them" in verdict
+    assert "furthest behind on s side=y, where Cut (column = y) leads it by 0.4" in verdict
     assert (tables["winners"].numbers["low"] > 0.3).all()
     assert tables["pipelines"].bold == [(0, 2), (0, 3)]
     largest = tables["effects"].numbers.iloc[0]
@@ -183,6 +183,29 @@ def test_a_sweep_has_its_curve(sheets):
     assert means.loc[30, "gower omega=2 + km"] > means.loc[1, "gower omega=2 + km"]
     assert means["gower omega=2 + km, unswept"].nunique() == 1
     assert tables["by_omega"].numbers["omega"].unique().tolist() == [0.5, 2]
+
+
+def test_labels_reach_every_table_but_not_the_csv(sheets):
+    plugin = "from mixmedoids import pairwise_distances as d\nown = lambda frame, p: d(frame) ** p"
+    tables = sheets(
+        plugin,
+        label="Trial",
+        factor_labels={"skew": "Skewness", "p": "λ"},
+        simulated={"n": 60, "skew": [0, 1]},
+        distances=["learned", "wishart", {"function": "mine:own", "sweep": {"p": [1, 2]}}],
+        methods=["pam"],
+        choose_k={"rule": "silhouette", "most": 4},
+        replications=3,
+    )
+    assert tables["pipelines_by_skew"].title == "Pipelines by Skewness: Trial"
+    assert "Skewness × distance" in set(tables["effects"].frame["term"])
+    assert "skew × distance" in set(tables["effects"].numbers["term"])
+    assert tables["winners"].frame["data"].tolist() == ["Skewness 0", "Skewness 1"]
+    assert "own (λ = " in tables["winners"].preface[0]
+    assert "k is that from 2 to 4" in tables["pipelines"].note
+    shares = tables["chosen_k"].numbers[["too few", "right", "too many"]]
+    assert shares.sum(axis=1).tolist() == pytest.approx([1] * 4)
+    assert shares["too many"].sum() == 0 < shares["too few"].sum()
 
 
 def test_latex_fits_the_page_whatever_the_table(tmp_path):

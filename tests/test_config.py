@@ -65,6 +65,7 @@ BASE = "title: Mine\nsimulated: {n: 30}\n"
         ("simulated: {sizes: equl}", ['Did you mean "equal"']),
         ("simulated: {k: 3, sizes: [1, 2]}", ["k=3 positive"]),
         ("simulated: {n: 900000}\nmethods: [famd_kmeans]\nscores: [gower_silhouette]", ["GB"]),
+        (BASE + "factor_labels: {skwe: S}", ["line 3: factor_labels", '"skew"']),
         ("title: Mine", ["nothing to cluster"]),
         ("", ["holds no"]),
     ],

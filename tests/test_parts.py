@@ -100,6 +100,7 @@ def test_estimators_get_their_input_their_k_and_a_seed(study):
     [
         ("labels", "return [0, 1]", r"Method .* shape \(2,\)\. Return one label for each of 30"),
         ("labels", "return [None] * 30", "left row 0 without a label"),
+        ("labels", "return given[2].random(30)", "labels have fractions"),
         ("labels", "return [0] * 30, [1]", r"shape \(2,\)"),
         ("labels", "raise SystemExit(3)", "mine.py, line 3, `raise SystemExit"),
         ("generator", "return pd.DataFrame({'x': [1, 2]})", "return frame, classes"),

@@ -123,6 +123,8 @@ class LatexTable:
 
     def _cell(self, text: str, column: int, anchor: str) -> str:
         if self.right_aligned[column]:
+            if power := re.fullmatch(r"(-?\d\.\d)e-0*(\d+)", text):
+                return rf"${power[1]}\times10^{{-{power[2]}}}$"
             text = re.sub(r"^-(?=\d)", "−", text)
         if len(text) <= (width := self._widths[column]):
             return escaped(text)

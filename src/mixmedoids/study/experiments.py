@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mixmedoids.study.distances import NO_DISTANCE
+from mixmedoids.study.labels import FACTOR_LABELS
 from mixmedoids.study.parts import Distance, Level, Method, Score, Source
 from mixmedoids.study.runner import Subsets
 from mixmedoids.study.serial import digest
@@ -37,6 +38,8 @@ class Pipeline(NamedTuple):
 @dataclass(frozen=True)
 class Experiment:
     name: str
+    label: str
+    factor_labels: dict[str, str]
     sources: list[Source]
     grids: list[list[str]]  # the names of sources whose factors are fully crossed
     distances: list[Distance]
@@ -97,6 +100,12 @@ class Experiment:
                 further += 2  # the best k's so far, and the last one's
             most = max(most, entries + further * size**2)
         return 8 * most
+
+    def factor_label(self, key: str) -> str:
+        return self.factor_labels.get(key) or FACTOR_LABELS.get(key, key)
+
+    def titled(self, title: str) -> str:
+        return title if self.label == ONLY_EXPERIMENT else f"{title}: {self.label}"
 
     def file_name(self, stem: str) -> str:
         if self.name == ONLY_EXPERIMENT:

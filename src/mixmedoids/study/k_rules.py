@@ -24,7 +24,7 @@ class KnownK(KRule):
 
     @property
     def statement(self) -> str:
-        return "the true k is given, if the method takes one"
+        return "the true k is given wherever one is taken"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The names of our methods in tables and figures."""
+"""The names of our methods and factors in tables and figures."""
 
 METHOD_LABELS = {
     "pam": "PAM",
@@ -9,3 +9,9 @@ METHOD_LABELS = {
     "inckm": "INCKM",
     "ranked": "ranked k-medoids",
 }
+FACTOR_LABELS = {
+    "n": "rows (n)", "k": "clusters (k)", "columns": "mix of columns",
+    "levels": "levels of a column", "sizes": "cluster sizes", "noise": "noise columns",
+    "noise_labels": "irrelevant label columns", "missing": "share of empty cells",
+    "data": "data set",
+}  # fmt: skip

@@ -187,7 +187,7 @@ def _numbered(returned: Any, rows: int) -> np.ndarray:
             f"It returned shape {labels.shape}. Return one label for each of {rows} rows."
         )
     try:
-        codes = pd.factorize(labels, sort=True)[0]
+        codes, distinct = pd.factorize(labels, sort=True)
     except TypeError:
         raise InputError("Its labels are neither numbers nor names. Return one of those.") from None
     if (codes < 0).any():
@@ -195,4 +195,6 @@ def _numbered(returned: Any, rows: int) -> np.ndarray:
             f"It left row {codes.argmin()} without a label. Give it one, or return None for a "
             "failed fit."
         )
+    if any(isinstance(label, float) and label % 1 for label in distinct.tolist()):
+        raise InputError("Its labels have fractions. Return whole numbers or names.")
     return codes

@@ -1,7 +1,8 @@
 """The interfaces of a study. Built-in and user-written parts go through the same ones."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -26,13 +27,18 @@ class Part:
     family: str  # the name without the values of a sweep
     label: str = field(default="", compare=False)  # the family's name in tables and figures
     factors: dict[str, Level] = field(default_factory=dict, compare=False)
+    factor_labels: dict[str, str] = field(default_factory=dict, compare=False)
     place: Place = field(default=(), compare=False, repr=False)
 
     def check(self) -> None:
         """Refuse, before any job starts, what cannot run."""
 
     def shown(self, without: str | None = None) -> str:
-        swept = [f"{key} {level}" for key, level in self.factors.items() if key != without]
+        swept = [
+            f"{self.factor_labels.get(key, key)} = {level}"
+            for key, level in self.factors.items()
+            if key != without
+        ]
         return f"{self.label} ({', '.join(swept)})" if swept else self.label
 
 
@@ -142,3 +148,12 @@ class Score(Part, ABC):
     @abstractmethod
     def of(self, fit: Fit) -> float:
         """NaN where the score is not defined."""
+
+
+def telling_keys(sources: Sequence[Source]) -> list[str]:
+    """Return the factors that have several levels among the sources that have them at all."""
+    levels: dict[str, set[Level]] = defaultdict(set)
+    for source in sources:
+        for key, level in source.factors.items():
+            levels[key].add(level)
+    return [key for key in levels if len(levels[key]) > 1]

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,10 @@ class Function:
         return bool(self.folders)
 
     @property
+    def is_beside_config(self) -> bool:
+        return _local_spec(self.module.partition(".")[0], self.folders) is not None
+
+    @property
     def module(self) -> str:
         return self.reference.partition(":")[0]
 
@@ -66,22 +70,26 @@ class Function:
         except (Exception, SystemExit) as error:
             if not self.is_plugin:
                 raise
-            raise InputError(_told(error, self.reference)) from error
+            message = _told(error, self.reference)
+            if lists := [key for key, value in self.params.items() if isinstance(value, list)]:
+                message += f" It got `{lists[0]}` as one list; `sweep` tries each value of a list."
+            raise InputError(message) from error
 
     def check_signature(self, *arguments: str, **more: Any) -> None:
         if not callable(self.target):
             raise InputError(f"{self.reference} is no function. Name one.")
         try:
             inspect.signature(self.target).bind(*arguments, **self.params, **more)
-        except TypeError as error:
-            known = list(inspect.signature(self.target).parameters)[len(arguments) :]
+        except TypeError:
+            parameters = list(inspect.signature(self.target).parameters)
+            known = parameters[len(arguments) :]
             unknown = [name for name in self.params if name not in known]
             remedy = "Give it these parameters, or correct `params`."
             if unknown and known:
                 remedy = suggestion(unknown[0], known)
             raise InputError(
-                f"{self.reference} cannot be called with "
-                f"({', '.join([*arguments, *self.params])}): {error}. {remedy}"
+                f"{self.reference} takes ({', '.join(parameters)}), but is called with "
+                f"({', '.join([*arguments, *self.params])}). {remedy}"
             ) from None
 
     def requires(self, name: str) -> bool:
@@ -119,6 +127,10 @@ def _told(error: BaseException, otherwise: str) -> str:
     )
 
 
+def _local_spec(package: str, folders: list[str]) -> ModuleSpec | None:
+    return PathFinder.find_spec(package, [str(Path(folder).resolve()) for folder in folders])
+
+
 def _check_reference(reference: str, folders: list[str]) -> None:
     """See that the module is there, without running it."""
     module, _, function = reference.partition(":")
@@ -127,7 +139,7 @@ def _check_reference(reference: str, folders: list[str]) -> None:
     if module.endswith(".py"):
         raise InputError(f"{quoted(reference)} names a file. Write {module[:-3]}:{function}.")
     package = module.partition(".")[0]
-    local = PathFinder.find_spec(package, [str(Path(folder).resolve()) for folder in folders])
+    local = _local_spec(package, folders)
     if local and local.origin and package in sys.stdlib_module_names:
         raise InputError(f"Python has a module {package} of its own. Rename {package}.py.")
     if local is None and find_spec(package) is None:

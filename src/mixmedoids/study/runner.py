@@ -20,6 +20,7 @@ from mixmedoids.study.parts import Distance, MatrixOf, Method, Part, Score, Sour
 from mixmedoids.study.serial import decisive_json
 from mixmedoids.study.tasks import Fit, Rows, Task
 
+LONGEST_NAME = 300
 KEPT_ENTRIES = 20_000_000
 log = logging.getLogger(__name__)
 
@@ -205,11 +206,11 @@ class Replication:
             raise
         except InputError as error:
             source = self.batch.source
-            on = "in" if part is source else f"on {quoted(source.name)},"
+            on = "in" if part is source else f"on {quoted(source.name, LONGEST_NAME)},"
             under = f", distance {quoted(distance.name)}" if distance else ""
             raise _BlamedError(
-                f"{kind} {quoted(part.name)} failed {on} replication {self.number}{under}, "
-                f"seed {seed}. {error}"
+                f"{kind} {quoted(part.name, LONGEST_NAME)} failed {on} replication {self.number}"
+                f"{under}, seed {seed}. {error}"
             ) from error.__cause__
 
 

@@ -1,6 +1,7 @@
 """The job that joins all batches into one long table."""
 
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -39,6 +40,7 @@ def collect(batches: Sequence[str], spec: StageSpec, folder: Path) -> None:
     scores = list(dict.fromkeys(score.name for item in experiments for score in item.scores))
     fits = _read(batches, scores)
     _check_same_data(fits)
+    _warn_of_total_failure(fits)
     parts = [_ordered(fits[fits["experiment"] == item.name], item) for item in experiments]
     factors = pd.concat(map(_factors, parts, experiments))
     fits = pd.concat(parts)
@@ -76,6 +78,16 @@ def _check_same_data(fits: pd.DataFrame) -> None:
             f"{quoted(name)} gave two different tables for replication {replication}. Let its "
             "generator draw all random numbers from `rng`."
         )
+
+
+def _warn_of_total_failure(fits: pd.DataFrame) -> None:
+    always_fails = (fits["outcome"] == "fail").groupby(fits["method"]).all()
+    for method in always_fails.index[always_fails]:
+        warning = (
+            f"Every fit of {quoted(method)} failed. If it is yours, see that it returns labels."
+        )
+        for stream in (sys.stderr, sys.__stderr__):  # the log, and the terminal
+            print(warning, file=stream)
 
 
 def _ordered(fits: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:

@@ -26,6 +26,10 @@ def plugins_in(value: object) -> list[Function]:
     return [item for item in objects_in(value) if isinstance(item, Function) and item.is_plugin]
 
 
+def has_users_code(value: object) -> bool:
+    return any(plugin.is_beside_config for plugin in plugins_in(value))
+
+
 def modules_of(value: object) -> frozenset[str]:
     """Return our modules that a batch starts from: this one, and those of its parts."""
     modules = {__name__}

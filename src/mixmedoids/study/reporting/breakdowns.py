@@ -7,19 +7,12 @@ import pandas as pd
 
 from mixmedoids.study.experiments import Pipeline
 from mixmedoids.study.parts import Level, Score
-from mixmedoids.study.reporting.cells import (
-    FAILURES_COUNTED,
-    FAILURES_LEFT_OUT,
-    INTERVALS,
-)
+from mixmedoids.study.reporting.cells import FAILURES_COUNTED, FAILURES_LEFT_OUT
 from mixmedoids.study.reporting.curves import Curves, Step
-from mixmedoids.study.reporting.factors import (
-    FACTOR_WORDS,
-    Factor,
-    factors_of,
-    in_order,
-)
+from mixmedoids.study.reporting.factors import Factor, factors_of, in_order
 from mixmedoids.study.reporting.results import APART, FACTORS, UNIT, Results, rows_of
+
+POOLED = " Means pool all settings and data sets, each with the same weight."
 
 
 def curves_of(results: Results) -> Iterator[Curves]:
@@ -35,7 +28,7 @@ def curves_of(results: Results) -> Iterator[Curves]:
 
 def _naming(results: Results, prefix: str, key: str, part: int, first: str) -> tuple[str, str]:
     """Return the file's name, and the end of its title."""
-    stem, words = f"{prefix}_{key}", FACTOR_WORDS.get(key, key)
+    stem, words = f"{prefix}_{key}", results.experiment.factor_label(key)
     if part:
         stem, words = f"{stem}_{part}", f"{words}, for {first}"
     return results.experiment.file_name(stem), words
@@ -51,7 +44,7 @@ def _level_label(factor: Factor, level: Level) -> str:
 
 
 def _note(results: Results, on_failures: str) -> str:
-    return INTERVALS + on_failures if results.has_gaps else INTERVALS
+    return on_failures if results.has_gaps else ""
 
 
 def _pipeline_step(
@@ -93,7 +86,16 @@ def _pipelines_by(results: Results, factor: Factor) -> Curves:
     series = {name: pipeline.shown() for name, pipeline in present.items()}
     section, note = results.section(FACTORS), _note(results, FAILURES_COUNTED)
     return Curves(
-        name, section, f"Pipelines by {words}", factor.key, "pipeline", series, scores, steps, note
+        name,
+        section,
+        f"Pipelines by {words}",
+        factor.key,
+        results.experiment.factor_label(factor.key),
+        "pipeline",
+        series,
+        scores,
+        steps,
+        note,
     )
 
 
@@ -121,11 +123,19 @@ def _sweeps(results: Results) -> Iterator[Curves]:
                 steps.append(
                     _pipeline_step(results, level, str(level), scores, scope.names, columns)
                 )
-            name, _ = _naming(results, "by", key, part if len(scopes) > 1 else 0, "")
-            title, section = f"The sweep over {key}, on {scope.words}", results.section(FACTORS)
+            name, words = _naming(results, "by", key, 0, "")
+            if part > 1:
+                name += (
+                    "_real"
+                    if part == 2 and scopes[0].is_drawn and not scope.is_drawn
+                    else f"_{part}"
+                )
+            title, section = f"The sweep over {words}, on {scope.words}", results.section(FACTORS)
             note = _note(results, FAILURES_COUNTED)
             flat = [family for family, names in members.items() if None in names]
-            yield Curves(name, section, title, key, "pipeline", series, scores, steps, note, flat)
+            yield Curves(
+                name, section, title, key, words, "pipeline", series, scores, steps, note, flat
+            )
 
 
 def _name_without(pipeline: Pipeline, key: str) -> str:
@@ -161,7 +171,16 @@ def _methods_by(results: Results, factor: Factor, section: str) -> Curves:
     title = f"Methods by {words}" + (", averaged over the distances" if section == APART else "")
     note = _note(results, FAILURES_LEFT_OUT)
     return Curves(
-        name, results.section(section), title, factor.key, "method", methods, scores, steps, note
+        name,
+        results.section(section),
+        title,
+        factor.key,
+        results.experiment.factor_label(factor.key),
+        "method",
+        methods,
+        scores,
+        steps,
+        note,
     )
 
 
@@ -178,7 +197,16 @@ def _methods_by_distance(results: Results) -> Iterator[Curves]:
             steps.append(step._replace(level=distance.name, label=distance.shown()))
         first = f"{sources[0].label} and its like"
         name, words = _naming(results, "by", "distance", part if len(groups) > 1 else 0, first)
-        section, note = results.section(APART), _note(results, FAILURES_LEFT_OUT)
+        section, note = results.section(APART), POOLED + _note(results, FAILURES_LEFT_OUT)
         yield Curves(
-            name, section, f"Methods by {words}", "distance", "method", methods, scores, steps, note
+            name,
+            section,
+            f"Methods by {words}",
+            "distance",
+            results.experiment.factor_label("distance"),
+            "method",
+            methods,
+            scores,
+            steps,
+            note,
         )

@@ -1,6 +1,6 @@
 """How estimates are written in tables, and the notes that explain them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -8,10 +8,10 @@ from mixmedoids.study.parts import Score
 from mixmedoids.study.statistics.estimates import Estimate
 
 INTERVALS = (
-    "± is half of a 95% t interval. Over simulated settings it covers the chance of drawing other "
-    "tables from the same settings; real sets, and settings with one replication, count once each. "
-    "For a single real set, the brackets hold the central 95% of its replications."
+    "± is half of a 95% t interval, in which the simulated settings are fixed and each real set "
+    "counts once."
 )
+SPREADS = "Brackets hold the central 95% of the replications of a single real set."
 FAILURES_LEFT_OUT = (
     " A mean without the failed fits does not compare with the others; the table of pipelines does."
 )
@@ -35,6 +35,12 @@ def estimate_text(estimate: Estimate, failed_share: float = 0) -> str:
     if failed_share > 0:
         text += f" ({100 * failed_share:.3g}% failed)"
     return text
+
+
+def note_on(estimates: Iterable[Estimate]) -> str:
+    """Explain just those forms that the table has."""
+    forms = {estimate.is_spread for estimate in estimates if estimate.high > estimate.low}
+    return " ".join(SPREADS if is_spread else INTERVALS for is_spread in sorted(forms))
 
 
 def best_of(means: Sequence[float], score: Score) -> list[int]:

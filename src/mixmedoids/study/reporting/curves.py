@@ -8,14 +8,8 @@ import pandas as pd
 
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.parts import Level, Score
-from mixmedoids.study.reporting.cells import (
-    best_of,
-    estimate_text,
-)
-from mixmedoids.study.reporting.factors import (
-    FACTOR_WORDS,
-    are_numbers,
-)
+from mixmedoids.study.reporting.cells import best_of, estimate_text, note_on
+from mixmedoids.study.reporting.factors import are_numbers
 from mixmedoids.study.statistics.estimates import Estimate
 
 MOST_COLUMNS = 6
@@ -36,16 +30,18 @@ class Curves:
     section: str
     title: str
     key: str
+    words: str  # the factor's label
     kind: str  # of the series: "method" or "pipeline"
     series: dict[str, str]  # their names and labels
     scores: list[Score]
     steps: list[Step]
-    note: str
+    remark: str
     flat_series: Collection[str] = ()  # in a sweep, those that do not have its parameter
 
     @property
-    def words(self) -> str:
-        return FACTOR_WORDS.get(self.key, self.key)
+    def note(self) -> str:
+        estimates = [x for step in self.steps for column in step.estimates.values() for x in column]
+        return f"{note_on(estimates)}{self.remark}".strip()
 
     def sheet(self) -> Sheet:
         """The series run along the rows, or down the columns if they are many."""
@@ -66,9 +62,9 @@ class Curves:
                 texts = [list(cells) for cells in zip(*texts, strict=True)]
             shown += [[score.label, stub, *cells] for stub, cells in zip(stubs, texts, strict=True)]
         if is_turned and are_numbers([step.level for step in self.steps]):
-            headings = [f"{self.key} {level}" for level in levels]
+            headings = [f"{self.words} {level}" for level in levels]
         table = pd.DataFrame(
-            shown, columns=["score", self.kind if is_turned else self.key, *headings]
+            shown, columns=["score", self.kind if is_turned else self.words, *headings]
         )
         return Sheet(
             self.name,

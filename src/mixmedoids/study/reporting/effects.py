@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mixmedoids.report.sheets import Sheet
-from mixmedoids.study.parts import Score, Source
-from mixmedoids.study.reporting.factors import telling_keys
+from mixmedoids.study.parts import Score, Source, telling_keys
 from mixmedoids.study.reporting.results import FACTORS, Results, Scope, rows_of
 from mixmedoids.study.statistics.effects import Effect, effect_sizes
 
@@ -41,7 +40,11 @@ def effects_sheet(results: Results) -> Sheet | None:
             words, name = (scope.words, scope.name) if len(designs) == 1 else (among, among)
             for score in results.scores_across(scope.pipelines):
                 for effect in _effects(results, scope, design, score):
-                    shown.append([words, score.label, *effect])
+                    term = " × ".join(
+                        map(results.experiment.factor_label, effect.term.split(" × "))
+                    )
+                    sizes = ["" if np.isnan(size) else f"{size:.3f}" for size in effect[2:]]
+                    shown.append([words, score.label, term, effect.freedom, *sizes])
                     stored.append([name, score.name, *effect])
     if not shown:
         return None

@@ -4,29 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mixmedoids.study.parts import Level, Source
-
-FACTOR_WORDS = {
-    "n": "rows (n)", "k": "clusters (k)", "columns": "columns (numeric, binary, categorical)",
-    "levels": "levels of a categorical column", "sizes": "cluster sizes", "noise": "noise columns",
-    "noise_labels": "irrelevant label columns", "missing": "share of empty cells",
-    "data": "data set",
-}  # fmt: skip
+from mixmedoids.study.parts import Level, Source, telling_keys
 
 
 class Factor(NamedTuple):
     key: str
     levels: dict[Level, list[Source]]
     part: int = 0  # numbers the tables of a factor whose levels differ between grids
-
-
-def telling_keys(sources: Sequence[Source]) -> list[str]:
-    """Return the factors that have several levels among the sources that have them at all."""
-    levels: dict[str, set[Level]] = defaultdict(set)
-    for source in sources:
-        for key, level in source.factors.items():
-            levels[key].add(level)
-    return [key for key in levels if len(levels[key]) > 1]
 
 
 def factors_of(sources: Sequence[Source]) -> list[Factor]:

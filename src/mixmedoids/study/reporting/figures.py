@@ -12,7 +12,7 @@ from matplotlib.transforms import offset_copy
 
 from mixmedoids.report.plots import COLOURS, Picture, legend, look, panels, short
 from mixmedoids.study.experiments import Pipeline
-from mixmedoids.study.jobs.fitting import plugins_in
+from mixmedoids.study.jobs.fitting import has_users_code
 from mixmedoids.study.reporting.breakdowns import curves_of
 from mixmedoids.study.reporting.curves import Curves
 from mixmedoids.study.reporting.factors import are_numbers
@@ -22,11 +22,15 @@ from mixmedoids.study.reporting.standings import Standings, standings_of
 
 MOST_LEVELS = 40
 MOST_SCORES = 3
-MOST_FLAT = 3
 BARS = "The bars are the 95% intervals of the table."
 
 
-def comparison_pictures(results: Results) -> Iterator[Picture]:
+def comparison_pictures(results: Results) -> list[Picture]:
+    titled = results.experiment.titled
+    return [replace(picture, title=titled(picture.title)) for picture in _pictures(results)]
+
+
+def _pictures(results: Results) -> Iterator[Picture]:
     firsts = [by_score[0] for by_score in standings_of(results)]
     if contested := [standings for standings in firsts if len(standings.pipelines) > 1][:2]:
         note = (
@@ -86,54 +90,62 @@ def _featured(results: Results) -> list[str]:
     of_distances = {item.distance.family: item.name for item in reversed(ranked)}.values()
 
     def precedence(item: Pipeline) -> tuple[bool, ...]:
-        leads_a_distance, is_own = item.name in of_distances, bool(plugins_in(item))
+        leads_a_distance, is_own = item.name in of_distances, has_users_code(item)
         return item.name in of_methods, leads_a_distance and is_own, leads_a_distance, is_own
 
     ranked.sort(key=precedence, reverse=True)
-    return [item.name for item in ranked[: len(COLOURS)]]
+    chosen = {item.name for item in ranked[: len(COLOURS)]}
+    return [item.name for item in results.pipelines if item.name in chosen]
 
 
-def _shown_series(curves: Curves, featured: list[str]) -> list[int]:
-    names = list(curves.series)
-    if curves.kind == "pipeline" and not curves.flat_series and set(featured) <= set(names):
-        return sorted(map(names.index, featured))
-    score = curves.scores[0]
+def _shown_series(curves: Curves, featured: list[str]) -> dict[int, int]:
+    """Return the look of each series to draw, by its position. A featured one keeps its look."""
+    names, score = list(curves.series), curves.scores[0]
+    looks = {name: index for index, name in enumerate(featured) if curves.kind == "pipeline"}
     means = pd.DataFrame(
         [[item.mean for item in step.estimates[score.name]] for step in curves.steps]
     )
-    ranked = loss(means.mean(), score).sort_values(kind="stable").index
-    flat = [index for index in ranked if names[index] in curves.flat_series]
-    varying = [index for index in ranked if index not in flat]
-    return sorted([*varying, *flat[:MOST_FLAT]][: len(COLOURS)])
+    ranked = list(loss(means.mean(), score).sort_values(kind="stable").index)
+    ranked.sort(key=lambda index: (names[index] in curves.flat_series, names[index] not in looks))
+    shown = sorted(ranked[: len(COLOURS)])
+    taken = {looks.get(names[index]) for index in shown}
+    spare = (index for index in range(len(COLOURS)) if index not in taken)
+    return {index: looks[names[index]] if names[index] in looks else next(spare) for index in shown}
 
 
-def _draw(curves: Curves, shown: list[int]) -> Figure:
+def _draw(curves: Curves, shown: dict[int, int]) -> Figure:
     scores, levels = curves.scores[:MOST_SCORES], [step.level for step in curves.steps]
-    is_quantity = are_numbers(levels)
+    is_quantity, looks = are_numbers(levels), list(shown.values())
+    is_flat = [list(curves.series)[index] in curves.flat_series for index in shown]
     height = 3.4 if is_quantity else 1.4 + len(levels) * (0.15 + 0.08 * len(shown))
     figure, axes = panels(len(scores), height + 0.08 * len(shown), sharey=not is_quantity)
     for axis, score in zip(axes, scores, strict=True):
         cells = np.array([step.estimates[score.name] for step in curves.steps], float)
-        means, lows, highs = cells[:, shown, :3].T
+        means, lows, highs = cells[:, list(shown), :3].T
         reaches = np.stack([means - lows, highs - means], axis=1).clip(min=0)
+        reaches[is_flat] = 0  # their bars would hide the curves
         if is_quantity:
-            handles = _lines(axis, levels, means, reaches)
+            handles = _lines(axis, levels, means, reaches, looks)
             axis.set(xlabel=short(curves.words), ylabel=short(score.label))
         else:
-            handles = _dots(axis, [step.label for step in curves.steps], means, reaches)
+            handles = _dots(axis, [step.label for step in curves.steps], means, reaches, looks)
             axis.locator_params(axis="x", nbins=8 // len(scores) + 1)
             axis.set_xlabel(short(score.label))
-            axes[0].set_ylabel(curves.key)
+            axes[0].set_ylabel(short(curves.words))
     labels = list(curves.series.values())
     legend(figure, handles, [labels[index] for index in shown])
     return figure
 
 
-def _lines(axis: Any, levels: list[Any], means: np.ndarray, reaches: np.ndarray) -> list[Any]:
+def _lines(
+    axis: Any, levels: list[Any], means: np.ndarray, reaches: np.ndarray, looks: list[int]
+) -> list[Any]:
     handles = []
     for index, (mean, reach) in enumerate(zip(means, reaches, strict=True)):
         known = ~np.isnan(mean)  # a series that lacks a level is still one line
-        bars = axis.errorbar(np.array(levels)[known], mean[known], reach[:, known], **look(index))
+        bars = axis.errorbar(
+            np.array(levels)[known], mean[known], reach[:, known], **look(looks[index])
+        )
         points = min(3, 12 / len(means)) * (index - (len(means) - 1) / 2)
         for artist in bars.get_children():
             artist.set_transform(offset_copy(axis.transData, axis.figure, x=points, units="points"))
@@ -149,11 +161,13 @@ def _lines(axis: Any, levels: list[Any], means: np.ndarray, reaches: np.ndarray)
     return handles
 
 
-def _dots(axis: Any, labels: list[str], means: np.ndarray, reaches: np.ndarray) -> list[Any]:
+def _dots(
+    axis: Any, labels: list[str], means: np.ndarray, reaches: np.ndarray, looks: list[int]
+) -> list[Any]:
     rows, handles = np.arange(len(labels)), []
     for index, (mean, reach) in enumerate(zip(means, reaches, strict=True)):
         places = rows + 0.7 * ((index + 0.5) / len(means) - 0.5)
-        handles.append(axis.errorbar(mean, places, xerr=reach, **look(index, line=False)))
+        handles.append(axis.errorbar(mean, places, xerr=reach, **look(looks[index], line=False)))
     axis.set_yticks(rows, map(short, labels))
     axis.set_ylim(len(labels) - 0.5, -0.5)
     axis.set_yticks(rows + 0.5, minor=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.parts import Part, Score
 from mixmedoids.study.reporting.breakdowns import method_step
-from mixmedoids.study.reporting.cells import FAILURES_LEFT_OUT, INTERVALS, best_of, estimate_text
+from mixmedoids.study.reporting.cells import FAILURES_LEFT_OUT, best_of, estimate_text, note_on
 from mixmedoids.study.reporting.pipeline_tables import PAIRS_NOTE, score_columns
 from mixmedoids.study.reporting.results import APART, UNIT, Results, loss, rows_of
 from mixmedoids.study.reporting.standings import MOST_PAIRED
@@ -87,13 +87,15 @@ def _methods(results: Results, beside: pd.DataFrame) -> Sheet:
         means = [estimate.mean for estimate in step.estimates[score.name]]
         bold += [(row, column) for row in best_of(means, score)]
     labels = [score.label for score in scores]
-    note = INTERVALS + FAILURES_LEFT_OUT if results.failed.any() else INTERVALS
+    note = note_on(estimate for column in step.estimates.values() for estimate in column)
+    if results.failed.any():
+        note += FAILURES_LEFT_OUT
     return Sheet(
         results.experiment.file_name("methods"),
         results.section(APART),
         "Mean scores and average ranks of the methods",
         pd.DataFrame(shown, columns=["method", *labels, *_rank_labels(scores), "fits", "failed"]),
-        f"{note} All is averaged over data and distances. Rank 1 is best; a failed fit is last.",
+        f"{note} Means pool all data and distances. Rank 1 is best; a failed fit is last.",
         numbers=pd.DataFrame(
             stored, columns=["method", *score_columns(scores), *ranks, "fits", "failed"]
         ),

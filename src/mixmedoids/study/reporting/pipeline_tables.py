@@ -7,9 +7,10 @@ import pandas as pd
 
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.parts import Score
-from mixmedoids.study.reporting.cells import FAILURES_COUNTED, INTERVALS, best_of, estimate_text
+from mixmedoids.study.reporting.cells import FAILURES_COUNTED, best_of, estimate_text, note_on
 from mixmedoids.study.reporting.results import DETAILS, PIPELINES, Results
 from mixmedoids.study.reporting.standings import MOST_PAIRED, Standings
+from mixmedoids.study.reporting.winners import k_statement
 
 PAIRS_NOTE = (
     "First minus second, on the same tables and subsets, with a 95% t interval. A single real set "
@@ -62,7 +63,8 @@ def _pipelines(results: Results, by_scope: list[list[Standings]]) -> Sheet:
             numbers = [x for estimate in estimates for x in (estimate or [np.nan] * 3)[:3]]
             names = [scope.name, item.name, item.distance.name, item.method.name]
             stored.append([*names, *numbers, *tail])
-    labels, note = [score.label for score in scores], INTERVALS
+    labels = [score.label for score in scores]
+    note = note_on(mean for by_score in by_scope for item in by_score for mean in item.means)
     table = pd.DataFrame(shown, columns=["data", "pipeline", *labels, "mean rank", "share failed"])
     if results.has_gaps:
         note += FAILURES_COUNTED
@@ -74,7 +76,7 @@ def _pipelines(results: Results, by_scope: list[list[Standings]]) -> Sheet:
         results.section(PIPELINES),
         "Mean scores of the pipelines",
         table,
-        f"{note} Order and rank follow the first score; 1 is best.",
+        f"{note} Order and rank follow the first score; 1 is best. {k_statement(results)}".strip(),
         numbers=pd.DataFrame(stored, columns=columns),
         bold=bold,
         is_main=True,
@@ -84,6 +86,27 @@ def _pipelines(results: Results, by_scope: list[list[Standings]]) -> Sheet:
 
 def score_columns(scores: Sequence[Score]) -> list[str]:
     return [f"{score.name}{end}" for score in scores for end in ("", " low", " high")]
+
+
+def chosen_k_sheet(results: Results) -> Sheet | None:
+    if all(method.k_rule.largest_k is None for method in results.experiment.methods):
+        return None
+    fits = results.fits[["clusters", "k"]].astype(float)
+    excess = fits["clusters"] - fits["k"]
+    signs = {"too few": excess < 0, "right": excess == 0, "too many": excess > 0}
+    columns = {"mean k": fits["clusters"]} | {
+        name: is_so.astype(float).where(excess.notna()) for name, is_so in signs.items()
+    }
+    means = pd.DataFrame(columns).groupby(results.pipeline_names).mean()
+    means = means.loc[[pipeline.name for pipeline in results.pipelines]].reset_index()
+    return Sheet(
+        results.experiment.file_name("chosen_k"),
+        results.section(PIPELINES),
+        "The number of clusters found, against the true one",
+        means.assign(pipeline=[pipeline.shown() for pipeline in results.pipelines]),
+        f"Shares of the fits on all data. {k_statement(results)}",
+        numbers=means,
+    )
 
 
 def _friedman(results: Results, tested: list[Standings]) -> Sheet:

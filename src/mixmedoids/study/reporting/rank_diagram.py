@@ -28,8 +28,8 @@ def rank_pictures(results: Results, by_scope: list[Standings]) -> Iterator[Pictu
         if index:
             stem += "_simulated" if scope.is_drawn else f"_{index + 1}"
         note = (
-            f"Mean ranks by {standings.score.label} over {test.blocks:,} tables; 1 is best. A bar "
-            "joins pipelines that Friedman's and Nemenyi's tests do not tell apart at the 5% level."
+            f"Mean ranks by {standings.score.label} over {test.blocks:,} data sets; 1 is best. A "
+            "bar joins pipelines that Friedman's and Nemenyi's tests do not tell apart at 5%."
         )
         if len(standings.pipelines) > MOST_PIPELINES:
             note += f" The best {MOST_PIPELINES} are shown."

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mixmedoids.study.experiments import ONLY_EXPERIMENT, Experiment, Pipeline, StageSpec
+from mixmedoids.study.experiments import Experiment, Pipeline, StageSpec
 from mixmedoids.study.parts import Score, Source
 from mixmedoids.study.paths import downloads_in
 from mixmedoids.study.statistics.estimates import Estimate, pooled_estimates
@@ -44,7 +44,7 @@ class Scope:
             return (
                 f"the setting {self.sources[0].label}" if self.is_drawn else self.sources[0].label
             )
-        return f"{len(self.sources)} {'simulated settings' if self.is_drawn else 'data sets'}"
+        return f"{len(self.sources)} {'simulated settings' if self.is_drawn else 'real data sets'}"
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,7 @@ class Results:
     _by_pipeline: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def section(self, title: str) -> str:
-        name = self.experiment.name
-        return title if name == ONLY_EXPERIMENT else f"{title}: {name}"
+        return self.experiment.titled(title)
 
     def has_score(self, name: str) -> bool:
         return any(score.name == name for score in self.experiment.scores)

@@ -8,19 +8,15 @@ import pandas as pd
 
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.experiments import Pipeline
-from mixmedoids.study.jobs.fitting import plugins_in
-from mixmedoids.study.reporting.cells import estimate_text, number
+from mixmedoids.study.jobs.fitting import has_users_code
+from mixmedoids.study.reporting.cells import estimate_text, note_on, number
 from mixmedoids.study.reporting.results import WINNERS, Results, loss
 from mixmedoids.study.reporting.standings import Contest, Pair, Standings
 from mixmedoids.study.statistics.ranks import ALPHA
 
 MOST_NAMED = 3
 COLUMNS = ["data", "score", "best", "mean", "next", "lead", "low", "high"]
-NOTE = (
-    "The lead is over the next pipeline. Low and high span its 95% t interval on a simulated "
-    "setting, and the central 95% of the replications on a real set. They do not allow for the "
-    "best having been picked afterwards."
-)
+NOTE = "The lead over the next pipeline does not allow for the best having been picked afterwards."
 
 
 def winners_sheet(results: Results, standings: Sequence[Standings]) -> Sheet:
@@ -28,20 +24,20 @@ def winners_sheet(results: Results, standings: Sequence[Standings]) -> Sheet:
     shown, stored = [], []
     for item in standings:
         for source, winners, mean, runner_up, lead in item.contests:
-            gap = list(lead[:3]) if lead else [np.nan] * 3
             best = _listed([winner.shown() for winner in winners])
-            after = runner_up.shown() if runner_up else ""
-            shown.append([source.label, item.score.label, best, mean, after, *gap])
+            after = [runner_up.shown(), estimate_text(lead)] if runner_up and lead else ["", ""]
+            shown.append([source.label, best, f"{item.score.label} {number(mean)}", *after])
             best = "; ".join(winner.name for winner in winners)
-            after = runner_up.name if runner_up else ""
-            stored.append([source.name, item.score.name, best, mean, after, *gap])
+            gap = [runner_up.name, *lead[:3]] if runner_up and lead else ["", *[np.nan] * 3]
+            stored.append([source.name, item.score.name, best, mean, *gap])
+    leads = [contest.lead for item in standings for contest in item.contests if contest.lead]
     paragraphs = [" ".join(_verdict(item)) for item in standings]
     return Sheet(
         results.experiment.file_name("winners"),
         results.section(WINNERS),
         "The best pipeline on each setting and data set",
-        pd.DataFrame(shown, columns=COLUMNS),
-        NOTE,
+        pd.DataFrame(shown, columns=["data", "best", "mean", "next", "lead"]),
+        f"{NOTE} {note_on(leads)}".strip(),
         numbers=pd.DataFrame(stored, columns=COLUMNS),
         preface=[*paragraphs, " ".join(_conditions(results))],
     )
@@ -65,22 +61,30 @@ def _verdict(standings: Standings) -> Iterator[str]:
         yield f"It ties with {_listed(tied)}."
     if behind := pairs[len(tied) :]:
         yield f"It leads {behind[0].second.shown()} by {_lead(behind[0])}."
-        for reason, pair in _notable(best, behind):
-            yield f"{reason} is {pair.second.shown()}, behind by {_lead(pair)}."
     if len(standings.scope.sources) > 1:
         yield from _where(standings)
     elif standings.means[0].units < 2:
         yield "One table cannot show which pipeline is better in general, so there is no test."
+    yield from _notable(best, behind)
 
 
-def _notable(best: Pipeline, pairs: list[Pair]) -> Iterator[tuple[str, Pair]]:
+def _notable(best: Pipeline, pairs: list[Pair]) -> Iterator[str]:
     """The runner-up is often a variant of the best, and says little."""
+    named = [pair.second for pair in pairs[:1]]
     unlike = [pair for pair in pairs if pair.second.distance.family != best.distance.family]
-    if unlike and unlike[0] is not pairs[0] and best.method.needs_distance:
-        yield f"The best without the distance {best.distance.label}", unlike[0]
-    own = [pair for pair in pairs if plugins_in(pair.second)]
-    if own and not plugins_in(best) and own[0] not in pairs[:1] + unlike[:1]:
-        yield "The best with a plug-in", own[0]
+    if unlike and unlike[0].second not in named and best.method.needs_distance:
+        named.append(unlike[0].second)
+        yield (
+            f"The best without the distance {best.distance.label} is {named[-1].shown()}, behind "
+            f"by {_lead(unlike[0])}."
+        )
+    seen = {part.family for pipeline in (best, *named) for part in pipeline}
+    for pair in pairs:
+        own = {part.family for part in pair.second if has_users_code(part)} - seen
+        if own and len(named) <= MOST_NAMED:
+            named.append(pair.second)
+            seen |= own
+            yield f"Your own {pair.second.shown()} is behind the best by {_lead(pair)}."
 
 
 def _lead(pair: Pair) -> str:
@@ -103,11 +107,14 @@ def _where(standings: Standings) -> Iterator[str]:
     best, contests = standings.pipelines[0], standings.contests
     lost = [contest for contest in contests if best not in contest.winners]
     if not lost:
-        yield "No pipeline beats it on any of them."
+        yield f"No pipeline beats {best.shown()} on any of them."
         return
-    wins = Counter(contest.winners[0].shown() for contest in lost)
+    wins = Counter(winner.shown() for contest in lost for winner in contest.winners)
     rivals = _listed([f"{name} ({count})" for name, count in wins.most_common()])
-    yield f"It is best on {len(contests) - len(lost)} of them; the rest go to {rivals}."
+    yield (
+        f"Taken one by one, {best.shown()} is best on {len(contests) - len(lost)} of them; on the "
+        f"others, the best or joint best is {rivals}."
+    )
 
     def deficit(contest: Contest) -> float:
         losses = loss(standings.by_source.loc[contest.source.name], standings.score)
@@ -120,12 +127,18 @@ def _where(standings: Standings) -> Iterator[str]:
     )
 
 
-def _conditions(results: Results) -> Iterator[str]:
+def k_statement(results: Results) -> str:
     by_rule = defaultdict(list)
     for method in results.experiment.methods:
         by_rule[method.k_rule.statement].append(method.shown())
-    for statement, methods in by_rule.items():
-        yield f"For {_listed(methods) if len(by_rule) > 1 else 'all methods'}, {statement}."
+    return " ".join(
+        f"For {_listed(methods) if len(by_rule) > 1 else 'all methods'}, {statement}."
+        for statement, methods in by_rule.items()
+    )
+
+
+def _conditions(results: Results) -> Iterator[str]:
+    yield k_statement(results)
     if failed := int(results.failed.sum()):
         yield f"{failed:,} of {len(results.fits):,} fits failed, and count as the worst."
     for score in results.experiment.scores:

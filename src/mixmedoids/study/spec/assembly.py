@@ -4,38 +4,54 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from mixmedoids.errors import InputError, quoted
+from mixmedoids.errors import InputError, quoted, suggestion
 from mixmedoids.study.experiments import ONLY_EXPERIMENT, Experiment, Study
 from mixmedoids.study.parts import Distance, Part, Place, Score, Source
-from mixmedoids.study.runner import Record, Subsets
+from mixmedoids.study.runner import Subsets
 from mixmedoids.study.spec.config import Config
 from mixmedoids.study.spec.datasets import dataset_of
+from mixmedoids.study.spec.factor_names import TAKEN_NAMES, with_named_factors
 from mixmedoids.study.spec.grids import settings_of
 from mixmedoids.study.spec.models import DatasetEntry, ExperimentEntry, Grid
 from mixmedoids.study.spec.pipelines import distances_of, k_rule_of, methods_of, score_of
 
 P = TypeVar("P", bound=Part)
-TABLE_COLUMNS = ("pipeline", "score", "mean", "low", "high", "fits", "failed")
-TAKEN_NAMES = {*Record._fields, *TABLE_COLUMNS}
 
 
 def study_of(config: Config) -> Study:
     """Top-level keys are the one experiment, or the defaults of those under `experiments`."""
     entry = config.entry
     if entry.experiments is None:
-        experiments = [_Assembler(config, ExperimentEntry(), ()).experiment(ONLY_EXPERIMENT)]
+        experiments = [
+            _Assembler(config, ExperimentEntry(label=entry.label), ()).experiment(ONLY_EXPERIMENT)
+        ]
     else:
         experiments = [
             _Assembler(config, own, ("experiments", name)).experiment(name)
             for name, own in entry.experiments.items()
         ]
-    return Study(_with_free_factor_names(experiments), entry.seed, entry.replicate)
+    scores = {score.name for item in experiments for score in item.scores}
+    experiments = [with_named_factors(item, scores) for item in experiments]
+    _check_factor_labels(experiments, config)
+    return Study(experiments, entry.seed, entry.replicate)
+
+
+def _check_factor_labels(experiments: list[Experiment], config: Config) -> None:
+    parts = [
+        part for item in experiments for part in (*item.sources, *item.all_distances, *item.methods)
+    ]
+    known = dict.fromkeys(["data", *(key for part in parts for key in part.factors)])
+    if unknown := [key for item in experiments for key in item.factor_labels if key not in known]:
+        with config.at("factor_labels"):
+            raise InputError(
+                f"There is no factor {quoted(unknown[0])}. {suggestion(unknown[0], known)}"
+            )
 
 
 class _Assembler:
     def __init__(self, config: Config, own: ExperimentEntry, root: Place) -> None:
         self.config, self.folders, self.root = config, config.folders, root
-        self.own_keys = own.model_fields_set
+        self.own_keys, self.own_label = own.model_fields_set, own.label
         self.entry = config.entry.model_copy(update={k: v for k, v in own if k in self.own_keys})
 
     def place(self, key: str) -> Place:
@@ -59,6 +75,8 @@ class _Assembler:
                 raise InputError("There is nothing to cluster. Add `simulated` or `datasets`.")
         return Experiment(
             name=name,
+            label=self.own_label or name,
+            factor_labels=self.config.entry.factor_labels | entry.factor_labels,
             sources=self.distinct([*_without_repeats(settings), *datasets]),
             grids=[[setting.name for setting in grid] for grid in grids],
             distances=self.distances(entry.distances, self.place("distances")),
@@ -141,42 +159,3 @@ def _without_repeats(parts: list[P]) -> list[P]:
         for part in parts
         if firsts.setdefault(part.name, part) is part or firsts[part.name] != part
     ]
-
-
-def _with_free_factor_names(experiments: list[Experiment]) -> list[Experiment]:
-    """Factors become columns. One whose name is taken gets the kind of its part before it."""
-    taken = TAKEN_NAMES | {score.name for item in experiments for score in item.scores}
-
-    def renamed(parts: list[P], prefix: str, taken: set[str]) -> list[P]:
-        return [
-            replace(
-                part,
-                factors={
-                    f"{prefix}_{key}" if key in taken else key: level
-                    for key, level in part.factors.items()
-                },
-            )
-            for part in parts
-        ]
-
-    freed = []
-    for item in experiments:
-        sources = renamed(item.sources, "setting", taken - {"n", "k"})
-        of_sources = taken | {key for source in sources for key in source.factors}
-        methods = renamed(item.methods, "method", of_sources)
-        of_others = of_sources | {key for method in methods for key in method.factors}
-        own_distances = {
-            name: renamed(distances, "distance", of_others)
-            for name, distances in item.own_distances.items()
-        }
-        distances = renamed(item.distances, "distance", of_others)
-        freed.append(
-            replace(
-                item,
-                sources=sources,
-                methods=methods,
-                distances=distances,
-                own_distances=own_distances,
-            )
-        )
-    return freed

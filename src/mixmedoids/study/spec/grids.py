@@ -54,7 +54,7 @@ def settings_of(grid: Grid, folders: list[str]) -> Iterator[Generated]:
         yield Generated(
             name=name,
             family=name,
-            label=with_levels(grid.label, levels) if grid.label else name,
+            label=with_levels(stem, levels) if (stem := grid.label or grid.name) else "",
             factors=setting.levels,
             rows=sum(count for count in counts if isinstance(count, int)),
             generator=setting.generator,

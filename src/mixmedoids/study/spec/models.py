@@ -166,6 +166,8 @@ class SubsetsEntry(Entry):
 
 
 class ExperimentEntry(Entry):
+    label: Name | None = None
+    factor_labels: dict[str, Name] = {}
     simulated: OneOrMore[Grid] | None = None
     datasets: Filled[Name | DatasetEntry] | None = None
     distances: Filled[Name | DistanceEntry] = ["gower"]
