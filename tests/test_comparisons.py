@@ -170,7 +170,29 @@ def test_nor_does_an_undefined_score(sheets, better):
     assert tables["pipelines"].numbers["rank"].tolist() == pytest.approx(
         [1, 2, np.nan], nan_ok=True
     )
-    assert "10 fits have no score" in tables["winners"].preface[-1]
+    assert "10 fits without a score count as the worst. Left out" in tables["winners"].preface[-1]
+
+
+def test_a_failure_is_behind_even_the_worst_score(sheets):
+    plugin = """
+        small = lambda frame, k, rng: frame["b1"] if len(frame) < 50 else None
+        tiny = lambda frame, k, rng: frame["b2"] if len(frame) < 40 else None
+        minus = lambda classes, labels: -1.0
+    """
+    methods = [{"labels": "mine:tiny"}, {"labels": "mine:small"}]
+    tables = sheets(plugin, simulated={"n": [30, 40, 60]}, methods=methods, scores=["mine:minus"])
+    assert tables["winners"].numbers["best"].tolist()[1] == "small"
+    assert tables["winners"].preface[0].startswith("On 3 simulated settings, small")
+    assert "n" in set(tables["effects"].numbers["term"])
+
+
+def test_settings_and_methods_are_never_shown_alike(sheets):
+    plugin = "import mixmedoids\ndraw = lambda rng, k=2: mixmedoids.generate_clusters(30, k)"
+    grid = {"generator": "mine:draw", "skew": [0, 1]}
+    methods = [{"name": name, "label": "X"} for name in ("pam", "km")]
+    tables = sheets(plugin, simulated=[grid, grid | {"k": 3}], methods=methods, replications=2)
+    assert tables["winners"].frame["data"].nunique() == 4
+    assert tables["methods"].frame["method"].tolist() == ["pam", "km"]
 
 
 def test_a_sweep_has_its_curve(sheets):

@@ -177,7 +177,7 @@ def test_a_whole_paper_with_its_own_parts(tmp_path, open_page):
     assert list(provenance["sources"].values()) == [(EXAMPLES / "mine.py").read_text()]
     assert f"scikit-learn {version('scikit-learn')}" in provenance["libraries"]
     assert "def draw(rng" in page.content()
-    for name in ("critical_difference", "pipelines", "pipelines_by_overlap", "by_power_real"):
+    for name in ("critical_difference", "pipelines", "pipelines_by_overlap", "by_weight_real"):
         assert (results / "figures" / f"{name}.pdf").exists()
     table = (results / "tables" / "pipelines.tex").read_text()
     assert all(part in table for part in (r"\label{tab:pipelines}", r"\textbf{0.", "Gower + PAM"))

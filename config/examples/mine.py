@@ -13,9 +13,10 @@ def draw(rng, overlap, n=150):
     return frame, classes
 
 
-def rank_gower(frame, power):
+def rank_gower(frame, weight):
     numbers = frame.select_dtypes("number").rank()
-    return pairwise_distances(frame.assign(**numbers)) ** power
+    of_labels = dict.fromkeys(frame.select_dtypes("category"), weight)
+    return pairwise_distances(frame.assign(**numbers), weights=of_labels)
 
 
 def mixture(values, k, rng):

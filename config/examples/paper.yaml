@@ -6,7 +6,7 @@ simulated:
 datasets: [iris, heart, zoo]
 distances:
   - gower
-  - {name: ranks, label: Rank Gower, function: "mine:rank_gower", sweep: {power: [1, 2]}}
+  - {name: ranks, label: Rank Gower, function: "mine:rank_gower", sweep: {weight: [0.25, 1]}}
 methods:
   - pam
   - onehot_kmeans

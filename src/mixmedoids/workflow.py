@@ -42,7 +42,10 @@ class Run:
         study = study_of(config)
         self.output = output_of(config)
         self._folder = Path(self.output)
-        self._is_main = results.is_free(self._folder)
+        self._is_main = True
+        if self._folder.is_dir():  # a new one is made only when jobs start
+            with results.briefly_locked(self._folder) as is_free:
+                self._is_main = is_free
         template = REPLICATION_TEMPLATE if study.replicate else STUDY_TEMPLATE
         self.plan = Plan(study, config, self._is_main, template)
         self.stamps = self.plan.stamps
@@ -51,7 +54,9 @@ class Run:
                 results.check_output(self.output, self.stamps)
             check_study(study, config, downloads_in(self.output))
             if self._folder.is_dir():  # a workflow that imports ours may never call `start`
-                self.plan.versions.save()
+                with results.briefly_locked(self._folder) as is_free:
+                    if is_free:
+                        self.plan.versions.save()
 
     @property
     def restored(self) -> str:

@@ -36,6 +36,10 @@ def job_spec(wildcards):
     return job_of(wildcards).spec
 
 
+def all_cores(wildcards):
+    return workflow.cores or 1
+
+
 def fetch_spec(wildcards):
     return RUN.plan.fetches[wildcards.dataset]
 

@@ -38,7 +38,7 @@ rule fit:
 use rule fit as fit_timed with:
     output:
         fits=f"{OUT}/timed/{{job}}.csv",
-    threads: workflow.cores or 1
+    threads: all_cores
 
 
 # Snakemake does not delete an output marked `update`; the job replaces it only if it is unedited.

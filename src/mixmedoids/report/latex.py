@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from math import ceil
 
 from mixmedoids.errors import printable
 
 # In characters and lines of \small type. A part this wide shrinks to about 3/4 in an article.
-MOST_WIDTH, MOST_LINES = 104, 32
-WRAP_CELL, WRAP_HEADING, GAP = 40, 14, 3
+MOST_WIDTH, MOST_LINES = 100, 32
+WRAP_CELL, WRAP_HEADING, GAP = 40, 14, 2
 EMS_OF_A_CHARACTER = 0.52
 _GREEK = "αβγδεζηθικλμνξπρστυφχψω"
 
@@ -69,35 +70,43 @@ class LatexTable:
             widths.append(min(WRAP_CELL, max([least, *map(len, cells)])))
         return widths
 
+    @cached_property
+    def _is_grouped(self) -> bool:
+        """A first key that stays the same for several rows heads them, and takes no column."""
+        keys = [key for key, _ in groupby(row[0] for row in self.rows)]
+        are_few = 0 < 2 * len(keys) <= len(self.rows)
+        return self.key_columns > 1 and are_few and max(map(len, keys)) <= WRAP_CELL
+
+    def _starts_group(self, row: int) -> bool:
+        return self._is_grouped and (row == 0 or self.rows[row][0] != self.rows[row - 1][0])
+
     def _column_parts(self) -> Iterator[list[int]]:
-        keys = list(range(self.key_columns))
+        keys = list(range(1 if self._is_grouped else 0, self.key_columns))
+        others = range(self.key_columns, len(self.header))
+        # A little more shrinking is better than a second part.
+        is_too_wide = self._width_of([*keys, *others]) > 1.2 * MOST_WIDTH
         part: list[int] = []
-        for column in range(self.key_columns, len(self.header)):
-            width = sum(self._widths[index] + GAP for index in (*keys, *part, column))
-            if len(part) > 2 and width > MOST_WIDTH and self._is_too_wide:
+        for column in others:
+            if (
+                is_too_wide
+                and len(part) > 2
+                and self._width_of([*keys, *part, column]) > MOST_WIDTH
+            ):
                 yield keys + part
                 part = []
             part.append(column)
         yield keys + part
 
-    @cached_property
-    def _is_too_wide(self) -> bool:
-        """A little more shrinking is better than a second part."""
-        return sum(width + GAP for width in self._widths) > 1.25 * MOST_WIDTH
-
-    def _continues_group(self, row: int) -> bool:
-        """With several key columns, rows that share the first are a group."""
-        return self.key_columns > 1 and row > 0 and self.rows[row][0] == self.rows[row - 1][0]
+    def _width_of(self, columns: list[int]) -> int:
+        return sum(self._widths[column] + GAP for column in columns)
 
     def _row_parts(self) -> Iterator[range]:
         """A part ends with a whole group, if it can."""
         heights = [max(1, *(ceil(len(cell) / WRAP_CELL) for cell in row)) for row in self.rows]
         first = 0
         for end in range(1, len(self.rows)):
-            if sum(heights[first : end + 1]) > MOST_LINES:
-                starts = [
-                    row for row in range(first + 1, end + 1) if not self._continues_group(row)
-                ]
+            starts = list(filter(self._starts_group, range(first + 1, end + 1)))
+            if sum(heights[first : end + 1]) + len(starts) > MOST_LINES:
                 cut = max(starts, default=end)
                 yield range(first, cut)
                 first = cut
@@ -106,18 +115,19 @@ class LatexTable:
     def _tabular(self, rows: range, columns: list[int]) -> str:
         kinds = "".join("r" if self.right_aligned[column] else "l" for column in columns)
         header = " & ".join(self._cell(self.header[column], column, "b") for column in columns)
-        lines = [rf"{{\small{_SHRUNK}", rf"\begin{{tabular}}[t]{{{kinds}}}", r"\toprule"]
-        lines += [header + r" \\", r"\midrule"]
+        lines = [rf"{{\small\setlength{{\tabcolsep}}{{4pt}}{_SHRUNK}"]
+        lines += [rf"\begin{{tabular}}[t]{{{kinds}}}", r"\toprule", header + r" \\", r"\midrule"]
         for row in rows:
+            if self._starts_group(row) or (self._is_grouped and row == rows.start):
+                heading = rf"\itshape {escaped(self.rows[row][0])}"
+                lines.append(
+                    rf"\addlinespace[2pt]\multicolumn{{{len(columns)}}}{{l}}{{{heading}}} \\"
+                )
             cells = [self._cell(self.rows[row][column], column, "t") for column in columns]
             cells = [
                 rf"\textbf{{{cell}}}" if (row, column) in self.bold else cell
                 for column, cell in zip(columns, cells, strict=True)
             ]
-            if row > rows.start and self._continues_group(row):
-                cells[0] = ""
-            elif row > rows.start and self._continues_group(row - 1):
-                lines.append(r"\addlinespace[2pt]")
             lines.append(" & ".join(cells) + r" \\")
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}}"])
 

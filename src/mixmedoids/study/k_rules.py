@@ -24,7 +24,7 @@ class KnownK(KRule):
 
     @property
     def statement(self) -> str:
-        return "the true k is given wherever one is taken"
+        return "the true k is given, unless they take none"
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,14 @@ def _comparable(experiments: Experiments) -> Iterator[Claim]:
 
 
 def _whole_clusters(experiments: Experiments) -> Iterator[Claim]:
-    scored = [item.fits for item in experiments.values() if item.has_score("split")]
+    # A real set is one data set, however often it is clustered.
+    scored = [
+        item.fits.assign(
+            replication=item.fits["replication"].where(item.fits["data"].isin(item.drawn), 0)
+        )
+        for item in experiments.values()
+        if item.has_score("split")
+    ]
     if not scored:
         return
     fits = pd.concat(scored)

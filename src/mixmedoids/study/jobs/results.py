@@ -64,12 +64,15 @@ def try_lock(output: Path) -> bool:
     return True
 
 
-def is_free(output: Path) -> bool:
-    if not output.is_dir():
-        return True
-    if is_acquired := try_lock(output):
-        _lock_of(output.resolve()).release()
-    return is_acquired
+@contextmanager
+def briefly_locked(output: Path) -> Iterator[bool]:
+    """Yield whether the lock was free. If it was, it is held until the block ends."""
+    is_acquired = try_lock(output)
+    try:
+        yield is_acquired
+    finally:
+        if is_acquired:
+            _lock_of(output.resolve()).release()
 
 
 def _folder(path: Path) -> OutputFolder:

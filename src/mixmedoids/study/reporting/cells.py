@@ -22,7 +22,7 @@ FAILURES_COUNTED = (
 
 
 def number(value: float) -> str:
-    digits = 4 if 0 < abs(value) < 0.0005 else 3
+    digits = 4 if 0.00005 <= abs(value) < 0.0005 else 3
     return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
 

@@ -1,6 +1,7 @@
 """The table of effect sizes: how much of a score's variance each factor explains."""
 
 from collections.abc import Iterator
+from itertools import chain
 from math import prod
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import pandas as pd
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.parts import Score, Source, telling_keys
 from mixmedoids.study.reporting.results import FACTORS, Results, Scope, rows_of
+from mixmedoids.study.reporting.standings import standings_of
 from mixmedoids.study.statistics.effects import Effect, effect_sizes
 
 NOTE = (
@@ -33,19 +35,19 @@ class Design(NamedTuple):
 
 def effects_sheet(results: Results) -> Sheet | None:
     shown, stored = [], []
-    for scope in results.scopes:
+    for standings in chain.from_iterable(standings_of(results)):
+        scope, score = standings.scope, standings.score
         designs = list(_designs(results, scope))
         for design in designs:
-            among = f"{design.sources[0].label} and its like"
-            words, name = (scope.words, scope.name) if len(designs) == 1 else (among, among)
-            for score in results.scores_across(scope.pipelines):
-                for effect in _effects(results, scope, design, score):
-                    term = " × ".join(
-                        map(results.experiment.factor_label, effect.term.split(" × "))
-                    )
-                    sizes = ["" if np.isnan(size) else f"{size:.3f}" for size in effect[2:]]
-                    shown.append([words, score.label, term, effect.freedom, *sizes])
-                    stored.append([name, score.name, *effect])
+            words, name = scope.words, scope.name
+            if len(designs) > 1:
+                first = design.sources[0]
+                words, name = f"{first.label} and its like", f"{first.name} and its like"
+            for effect in _effects(results, scope, design, score):
+                term = " × ".join(map(results.experiment.factor_label, effect.term.split(" × ")))
+                sizes = ["" if np.isnan(size) else f"{size:.3f}" for size in effect[2:]]
+                shown.append([words, score.label, term, effect.freedom, *sizes])
+                stored.append([name, score.name, *effect])
     if not shown:
         return None
     keys = ["data", "score", "term", "df"]

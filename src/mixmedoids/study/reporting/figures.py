@@ -22,6 +22,7 @@ from mixmedoids.study.reporting.standings import Standings, standings_of
 
 MOST_LEVELS = 40
 MOST_SCORES = 3
+LEAST_FLAT = 2  # unswept pipelines that a sweep shows, however many curves it has
 BARS = "The bars are the 95% intervals of the table."
 
 
@@ -107,6 +108,8 @@ def _shown_series(curves: Curves, featured: list[str]) -> dict[int, int]:
     )
     ranked = list(loss(means.mean(), score).sort_values(kind="stable").index)
     ranked.sort(key=lambda index: (names[index] in curves.flat_series, names[index] not in looks))
+    flat = [index for index in ranked if names[index] in curves.flat_series]
+    ranked = list(dict.fromkeys([*flat[:LEAST_FLAT], *ranked]))
     shown = sorted(ranked[: len(COLOURS)])
     taken = {looks.get(names[index]) for index in shown}
     spare = (index for index in range(len(COLOURS)) if index not in taken)

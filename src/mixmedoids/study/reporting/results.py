@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -132,7 +132,10 @@ class Results:
         """Mark the fits that lack a score which their pipeline and their source have elsewhere."""
         is_known = self.fits[score.name].notna()
         of_pipeline = is_known.groupby(self.pipeline_names).transform("any")
-        return ~is_known & of_pipeline & is_known.groupby(self.fits["data"]).transform("any")
+        of_source = is_known.groupby(self.fits["data"]).transform("any")
+        if not score.lower_is_better:  # 0 serves where there is no worst score
+            of_source |= self.failed.groupby(self.fits["data"]).transform("all")
+        return ~is_known & of_pipeline & of_source
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -150,11 +153,16 @@ class Results:
             if score.lower_is_better:
                 worst = groups.transform("max") + BEHIND_THE_WORST
             else:
-                worst = groups.transform("min").clip(upper=0)
+                worst = groups.transform("min").fillna(0).clip(upper=0) - BEHIND_THE_WORST
             keys = [*(self.fits[key] for key in UNIT), self.pipeline_names]
             means = values.mask(self.gaps(score), worst).groupby(keys, sort=False).mean()
             self._by_pipeline[score.name] = means.unstack("pipeline", sort=False)
         return self._by_pipeline[score.name]
+
+    def scored_part(self, scope: Scope, score: Score) -> Scope:
+        """Return the scope without the sources on which no pipeline has the score."""
+        has_score = self.by_pipeline(score).notna().any(axis=1).groupby(level="data").any()
+        return replace(scope, sources=[item for item in scope.sources if has_score[item.name]])
 
     def in_scope(self, scope: Scope, score: Score) -> pd.DataFrame:
         """The same, for the scope's sources and the pipelines for which the score is defined."""

@@ -93,8 +93,6 @@ class Standings:
         for source in self.scope.sources:
             means = self.by_source.loc[source.name].dropna()
             losses = loss(means, self.score).sort_values(kind="stable")
-            if losses.empty:
-                continue
             winners = [by_name[name] for name in losses.index[losses == losses.min()]]
             runner_up = lead = None
             if len(winners) < len(losses):
@@ -108,7 +106,10 @@ class Standings:
 def standings_of(results: Results) -> list[list[Standings]]:
     """For each scope, those by each score that can compare its pipelines."""
     by_scope = [
-        [Standings(results, scope, score) for score in results.scores_across(scope.pipelines)]
+        [
+            Standings(results, results.scored_part(scope, score), score)
+            for score in results.scores_across(scope.pipelines)
+        ]
         for scope in results.scopes
     ]
     with_values = ([item for item in by_score if item.pipelines] for by_score in by_scope)

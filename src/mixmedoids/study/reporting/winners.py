@@ -140,10 +140,16 @@ def k_statement(results: Results) -> str:
 def _conditions(results: Results) -> Iterator[str]:
     yield k_statement(results)
     if failed := int(results.failed.sum()):
-        yield f"{failed:,} of {len(results.fits):,} fits failed, and count as the worst."
-    for score in results.experiment.scores:
-        if undefined := int((results.gaps(score) & ~results.failed).sum()):
-            yield f"{undefined:,} fits have no {score.label}, and count as the worst."
+        yield f"{failed:,} of {len(results.fits):,} fits failed."
+    for score in results.scores_across(results.pipelines)[:1]:
+        if gaps := int(results.gaps(score).sum()):
+            yield f"{gaps:,} fits without a score count as the worst."
+        is_known = results.by_pipeline(score).notna()
+        of_source = is_known.any(axis=1).groupby(level="data").any()
+        absent = [item.shown() for item in results.pipelines if not is_known[item.name].any()]
+        absent += [item.label for item in results.experiment.sources if not of_source[item.name]]
+        if absent:
+            yield f"Left out, for having no {score.label} at all: {_listed(absent)}."
     usable = results.scores_across(results.pipelines)
     if unfit := [score.label for score in results.experiment.scores if score not in usable]:
         yield (

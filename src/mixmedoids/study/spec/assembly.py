@@ -25,6 +25,9 @@ def study_of(config: Config) -> Study:
         experiments = [
             _Assembler(config, ExperimentEntry(label=entry.label), ()).experiment(ONLY_EXPERIMENT)
         ]
+    elif entry.label:
+        with config.at("label"):
+            raise InputError("It names one experiment. Move it into that, or use `title`.")
     else:
         experiments = [
             _Assembler(config, own, ("experiments", name)).experiment(name)
@@ -33,6 +36,12 @@ def study_of(config: Config) -> Study:
     scores = {score.name for item in experiments for score in item.scores}
     experiments = [with_named_factors(item, scores) for item in experiments]
     _check_factor_labels(experiments, config)
+    labels = [item.label for item in experiments]
+    if twice := [item for item in experiments if labels.count(item.label) > 1]:
+        with config.at("experiments", twice[-1].name):
+            raise InputError(
+                f"Another experiment is called {quoted(twice[-1].label)}. Change a `label`."
+            )
     return Study(experiments, entry.seed, entry.replicate)
 
 
@@ -40,7 +49,7 @@ def _check_factor_labels(experiments: list[Experiment], config: Config) -> None:
     parts = [
         part for item in experiments for part in (*item.sources, *item.all_distances, *item.methods)
     ]
-    known = dict.fromkeys(["data", *(key for part in parts for key in part.factors)])
+    known = dict.fromkeys(["data", "distance", *(key for part in parts for key in part.factors)])
     if unknown := [key for item in experiments for key in item.factor_labels if key not in known]:
         with config.at("factor_labels"):
             raise InputError(

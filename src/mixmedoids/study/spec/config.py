@@ -45,10 +45,10 @@ class Config:
         """Take Snakemake's `config`. The files that it read only show where a value stands."""
         values = _plain(config)
         origins: dict[str, Origin] = {}
-        for path in map(Path, files):
+        for path in map(Path, reversed(files)):  # the last file has the last word
             theirs = _as_snakemake_reads(path)
             # A module's config may be one section of the file.
-            sections = [key for key in theirs if theirs[key] == values and _has_data(values)]
+            sections = [key for key in theirs if _shares_data(theirs[key], values)]
             if not sections and theirs.keys().isdisjoint(values):
                 continue
             tree = read_yaml(path)
@@ -57,7 +57,7 @@ class Config:
             origins |= {
                 key: Origin(path, tree)
                 for key in theirs.keys() & values.keys()
-                if theirs[key] == values[key]
+                if theirs[key] == values[key] and key not in origins
             }
             values = _reread(values, theirs, _plain(tree))
         return cls(values, origins, Path(files[0]) if files else None)
@@ -65,7 +65,7 @@ class Config:
     @property
     def stands_alone(self) -> bool:
         """Else it only amends a config, as --config seed=1 does."""
-        return bool(self.origins) or _has_data(self.values)
+        return bool(self.origins) or any(key in self.values for key in DATA_KEYS)
 
     def amended(self, values: Mapping[str, Any]) -> "Config":
         origins = {key: origin for key, origin in self.origins.items() if key not in values}
@@ -128,8 +128,9 @@ def read_yaml(path: Path) -> Any:
     return tree
 
 
-def _has_data(values: Mapping[str, Any]) -> bool:
-    return any(key in values for key in DATA_KEYS)
+def _shares_data(section: Any, values: Mapping[str, Any]) -> bool:
+    keys = [key for key in DATA_KEYS if key in values]
+    return isinstance(section, dict) and any(section.get(key) == values[key] for key in keys)
 
 
 def _as_snakemake_reads(path: Path) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Give the factors of a study their columns and their labels."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import TypeVar
 
@@ -21,11 +22,11 @@ def with_named_factors(experiment: Experiment, scores: set[str]) -> Experiment:
     taken |= {key for method in methods for key in method.factors}
     return replace(
         experiment,
-        sources=_labelled(sources, labels),
-        methods=methods,
-        distances=_renamed(experiment.distances, "distance", taken, labels),
+        sources=_told_apart(_labelled(sources, labels)),
+        methods=_told_apart(methods),
+        distances=_told_apart(_renamed(experiment.distances, "distance", taken, labels)),
         own_distances={
-            name: _renamed(distances, "distance", taken, labels)
+            name: _told_apart(_renamed(distances, "distance", taken, labels))
             for name, distances in experiment.own_distances.items()
         },
     )
@@ -38,6 +39,14 @@ def _renamed(parts: list[P], prefix: str, taken: set[str], labels: dict[str, str
         own_labels = {key: labels[key] for key in factors if key in labels}
         renamed.append(replace(part, factors=factors, factor_labels=own_labels))
     return renamed
+
+
+def _told_apart(parts: list[P]) -> list[P]:
+    """Parts that would be shown alike are shown by their names."""
+    counts = Counter(part.shown() for part in parts)
+    return [
+        part if counts[part.shown()] == 1 else replace(part, label=part.family) for part in parts
+    ]
 
 
 def _labelled(sources: list[Source], labels: dict[str, str]) -> list[Source]:
