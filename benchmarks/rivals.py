@@ -24,7 +24,7 @@ PAGE = """\
 
 This [study](studies.md) compares our distances, each under PAM and under average linkage, with the
 [baselines](methods.md#baselines) of other libraries. Every method is given the true k and has its
-default settings. `make rivals` runs it, in about seven minutes on two cores, and writes this page.
+default settings. `make rivals` runs it, in under ten minutes on two cores, and writes this page.
 
 The mean adjusted Rand index (ARI) is 1 for the true groups, and 0 for chance:
 

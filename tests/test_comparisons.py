@@ -133,7 +133,7 @@ def test_who_won_where_and_by_how_much(sheets):
     assert verdict.startswith("On 3 simulated settings, Cut (column = x) has the best mean errors")
     assert "It leads Cut (column = y) by 0.1" in verdict
     assert "Cut (column = x) is best on 2 of them" in verdict
-    assert "furthest behind on s side=y, where Cut (column = y) leads it by 0.4" in verdict
+    assert "on s side=y, where Cut (column = y) leads Cut (column = x) by 0.4" in verdict
     assert (tables["winners"].numbers["low"] > 0.3).all()
     assert tables["pipelines"].bold == [(0, 2), (0, 3)]
     largest = tables["effects"].numbers.iloc[0]

@@ -122,8 +122,8 @@ def _where(standings: Standings) -> Iterator[str]:
 
     worst = max(lost, key=deficit)
     yield (
-        f"It falls furthest behind on {worst.source.label}, where {worst.winners[0].shown()} leads "
-        f"it by {number(deficit(worst))}."
+        f"The widest gap is on {worst.source.label}, where {worst.winners[0].shown()} leads "
+        f"{best.shown()} by {number(deficit(worst))}."
     )
 
 
