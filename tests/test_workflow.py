@@ -188,7 +188,8 @@ def test_a_whole_paper_with_its_own_parts(tmp_path, open_page):
         assert agreement(classes, labels) == pytest.approx(row["ari"])
     page = (ROOT / "docs/study-results.md").read_text("utf-8")
     python("-c", page.split("```python")[1].split("```")[0], cwd=tmp_path)
-    assert all("Done in" in log.read_text() for log in results.glob("logs/**/*.log"))
+    logs = [log.read_text() for log in results.glob("logs/**/*.log")]
+    assert all("Done in" in log and "Notice" not in log for log in logs)
 
 
 def test_a_log_holds_what_a_plugin_said_and_raised(tmp_path):

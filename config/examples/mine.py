@@ -14,7 +14,7 @@ def draw(rng, overlap, n=150):
 
 
 def rank_gower(frame, weight):
-    numbers = frame.select_dtypes("number").rank()
+    numbers = frame.select_dtypes("number").rank(pct=True)
     of_labels = dict.fromkeys(frame.select_dtypes("category"), weight)
     return pairwise_distances(frame.assign(**numbers), weights=of_labels)
 
