@@ -72,7 +72,7 @@ def program(name):
 
 def typesets(tables, folder):
     inputs = "".join(rf"\input{{{path}}}\clearpage" for path in sorted(tables.glob("*.tex")))
-    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}"
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
     (folder / "all.tex").write_text(rf"{preamble}\begin{{document}}{inputs}\end{{document}}")
     done = subprocess.run(
         [program("pdflatex"), "-halt-on-error", "all.tex"], cwd=folder, capture_output=True

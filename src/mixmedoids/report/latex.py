@@ -13,6 +13,7 @@ from mixmedoids.errors import printable
 # In characters and lines of \small type. A part this wide shrinks to about 3/4 in an article.
 MOST_WIDTH, MOST_LINES = 100, 32
 WRAP_CELL, WRAP_HEADING, GAP = 40, 14, 2
+MOST_FLOATS = 8  # in a row, as LaTeX holds back only so many
 EMS_OF_A_CHARACTER = 0.52
 _GREEK = "αβγδεζηθικλμνξπρστυφχψω"
 
@@ -44,20 +45,24 @@ class LatexTable:
     key_columns: int
 
     def text(self, name: str, title: str, note: str) -> str:
-        caption = rf"\caption{{{escaped(title)}}}\label{{tab:{name}}}"
+        """Each part is a float. A longtable would overrun a page that also holds a float."""
         parts = [
             self._tabular(rows, columns)
             for columns in self._column_parts()
             for rows in self._row_parts()
         ]
-        below = rf"\parbox{{\linewidth}}{{\footnotesize\raggedright {escaped(note)}\par}}"
-        if len(parts) == 1:
-            lines = [r"% \usepackage{booktabs,graphicx}", r"\begin{table}[htbp]\centering", caption]
-            lines += [r"\smallskip", *parts, rf"\par\smallskip{below}", r"\end{table}"]
-        else:  # each part is a row of a table that may break across pages
-            lines = [r"% \usepackage{booktabs,graphicx,longtable}", r"\begin{longtable}{@{}l@{}}"]
-            lines += [rf"{caption}\\*", "\\\\\\addlinespace\n".join(parts) + r"\\*\addlinespace"]
-            lines += [below, r"\end{longtable}"]
+        lines = [r"% \usepackage{booktabs,graphicx}"]
+        for number, part in enumerate(parts, 1):
+            caption = rf"\caption{{{escaped(title)}}}\label{{tab:{name}}}"
+            if number > 1:
+                caption = rf"\addtocounter{{table}}{{-1}}\caption{{{escaped(title)} (continued)}}"
+            lines += [r"\begin{table}[htbp]\centering", caption, r"\smallskip", part]
+            if number == len(parts):
+                below = rf"\footnotesize\raggedright {escaped(note)}\par"
+                lines.append(rf"\par\smallskip\parbox{{\linewidth}}{{{below}}}")
+            lines.append(r"\end{table}")
+            if number % MOST_FLOATS == 0:
+                lines.append(r"\clearpage")
         return "\n".join(lines) + "\n"
 
     @cached_property
@@ -87,11 +92,8 @@ class LatexTable:
         is_too_wide = self._width_of([*keys, *others]) > 1.2 * MOST_WIDTH
         part: list[int] = []
         for column in others:
-            if (
-                is_too_wide
-                and len(part) > 2
-                and self._width_of([*keys, *part, column]) > MOST_WIDTH
-            ):
+            may_end = is_too_wide and len(part) > 2 and column != others[-1]
+            if may_end and self._width_of([*keys, *part, column]) > MOST_WIDTH:
                 yield keys + part
                 part = []
             part.append(column)
