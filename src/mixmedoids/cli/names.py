@@ -13,7 +13,7 @@ from mixmedoids.distances.metrics import LEARNED
 from mixmedoids.study.baselines import BASELINES
 from mixmedoids.study.scores import SCORES
 from mixmedoids.study.sources.generators import GENERATORS
-from mixmedoids.study.spec.pipelines import K_RULES
+from mixmedoids.study.spec.k_rules import K_RULES
 
 
 def list_command(arguments: Namespace) -> None:

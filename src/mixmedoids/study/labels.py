@@ -10,7 +10,7 @@ METHOD_LABELS = {
     "ranked": "ranked k-medoids",
 }
 FACTOR_LABELS = {
-    "n": "rows (n)", "k": "clusters (k)", "columns": "mix of columns",
+    "n": "rows (n)", "k": "clusters (k)", "columns": "columns (numeric, binary, categorical)",
     "levels": "levels of a column", "sizes": "cluster sizes", "noise": "noise columns",
     "noise_labels": "irrelevant label columns", "missing": "share of empty cells",
     "data": "data set",

@@ -70,6 +70,8 @@ def _picture(curves: Curves, featured: list[str]) -> Picture:
     if not are_numbers([step.level for step in curves.steps]) and len(curves.steps) > MOST_LEVELS:
         note += f" The first {MOST_LEVELS} levels are shown."
         curves = replace(curves, steps=curves.steps[:MOST_LEVELS])
+    if curves.flat_series:
+        note += " The flat lines are pipelines without this parameter, and have no bars."
     shown = _shown_series(curves, featured)
     if len(shown) < len(curves.series):
         note += (

@@ -80,8 +80,7 @@ class Results:
     def scopes(self) -> list[Scope]:
         groups = defaultdict(list)
         for source in self.experiment.sources:
-            distances = frozenset(item.name for item in self.experiment.distances_of(source))
-            groups[source.name in self.drawn, distances].append(source)
+            groups[source.name in self.drawn, self._distance_names(source)].append(source)
         has_other_distances = len([key for key in groups if not key[0]]) > 1
         scopes = []
         for (is_drawn, _), sources in groups.items():
@@ -96,9 +95,11 @@ class Results:
         """Sources that share several distances; only those compare with each other."""
         groups = defaultdict(list)
         for source in self.experiment.sources:
-            names = frozenset(item.name for item in self.experiment.distances_of(source))
-            groups[names].append(source)
+            groups[self._distance_names(source)].append(source)
         return [sources for names, sources in groups.items() if len(names) > 1]
+
+    def _distance_names(self, source: Source) -> frozenset[str]:
+        return frozenset(item.name for item in self.experiment.distances_of(source))
 
     def scores_across(self, pipelines: Iterable[Pipeline]) -> list[Score]:
         """Return the scores by which these pipelines can be compared."""
@@ -159,10 +160,13 @@ class Results:
             self._by_pipeline[score.name] = means.unstack("pipeline", sort=False)
         return self._by_pipeline[score.name]
 
+    def scored_sources(self, score: Score) -> set[str]:
+        return set(self.by_pipeline(score).dropna(how="all").index.unique("data"))
+
     def scored_part(self, scope: Scope, score: Score) -> Scope:
         """Return the scope without the sources on which no pipeline has the score."""
-        has_score = self.by_pipeline(score).notna().any(axis=1).groupby(level="data").any()
-        return replace(scope, sources=[item for item in scope.sources if has_score[item.name]])
+        scored = self.scored_sources(score)
+        return replace(scope, sources=[item for item in scope.sources if item.name in scored])
 
     def in_scope(self, scope: Scope, score: Score) -> pd.DataFrame:
         """The same, for the scope's sources and the pipelines for which the score is defined."""

@@ -9,6 +9,7 @@ import pandas as pd
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.experiments import Pipeline
 from mixmedoids.study.jobs.fitting import has_users_code
+from mixmedoids.study.parts import Score
 from mixmedoids.study.reporting.cells import estimate_text, note_on, number
 from mixmedoids.study.reporting.results import WINNERS, Results, loss
 from mixmedoids.study.reporting.standings import Contest, Pair, Standings
@@ -60,15 +61,15 @@ def _verdict(standings: Standings) -> Iterator[str]:
     if tied := [pair.second.shown() for pair in pairs if abs(pair.difference.mean) < 1e-10]:
         yield f"It ties with {_listed(tied)}."
     if behind := pairs[len(tied) :]:
-        yield f"It leads {behind[0].second.shown()} by {_lead(behind[0])}."
+        yield f"It leads {behind[0].second.shown()} by {_lead(behind[0], score)}."
     if len(standings.scope.sources) > 1:
         yield from _where(standings)
     elif standings.means[0].units < 2:
         yield "One table cannot show which pipeline is better in general, so there is no test."
-    yield from _notable(best, behind)
+    yield from _notable(best, behind, score)
 
 
-def _notable(best: Pipeline, pairs: list[Pair]) -> Iterator[str]:
+def _notable(best: Pipeline, pairs: list[Pair], score: Score) -> Iterator[str]:
     """The runner-up is often a variant of the best, and says little."""
     named = [pair.second for pair in pairs[:1]]
     unlike = [pair for pair in pairs if pair.second.distance.family != best.distance.family]
@@ -76,7 +77,7 @@ def _notable(best: Pipeline, pairs: list[Pair]) -> Iterator[str]:
         named.append(unlike[0].second)
         yield (
             f"The best without the distance {best.distance.label} is {named[-1].shown()}, behind "
-            f"by {_lead(unlike[0])}."
+            f"by {_lead(unlike[0], score)}."
         )
     seen = {part.family for pipeline in (best, *named) for part in pipeline}
     for pair in pairs:
@@ -84,13 +85,13 @@ def _notable(best: Pipeline, pairs: list[Pair]) -> Iterator[str]:
         if own and len(named) <= MOST_NAMED:
             named.append(pair.second)
             seen |= own
-            yield f"Your own {pair.second.shown()} is behind the best by {_lead(pair)}."
+            yield f"Your own {pair.second.shown()} is behind the best by {_lead(pair, score)}."
 
 
-def _lead(pair: Pair) -> str:
+def _lead(pair: Pair, score: Score) -> str:
     """The first of a pair is the better, whichever way the score runs."""
     mean, low, high, p, _, is_spread = pair.difference
-    if mean < 0:
+    if score.lower_is_better:
         mean, low, high = -mean, -high, -low
     if not high > low:
         return number(mean)
@@ -144,10 +145,9 @@ def _conditions(results: Results) -> Iterator[str]:
     for score in results.scores_across(results.pipelines)[:1]:
         if gaps := int(results.gaps(score).sum()):
             yield f"{gaps:,} fits without a score count as the worst."
-        is_known = results.by_pipeline(score).notna()
-        of_source = is_known.any(axis=1).groupby(level="data").any()
+        is_known, scored = results.by_pipeline(score).notna(), results.scored_sources(score)
         absent = [item.shown() for item in results.pipelines if not is_known[item.name].any()]
-        absent += [item.label for item in results.experiment.sources if not of_source[item.name]]
+        absent += [item.label for item in results.experiment.sources if item.name not in scored]
         if absent:
             yield f"Left out, for having no {score.label} at all: {_listed(absent)}."
     usable = results.scores_across(results.pipelines)

@@ -12,8 +12,10 @@ from mixmedoids.study.spec.config import Config
 from mixmedoids.study.spec.datasets import dataset_of
 from mixmedoids.study.spec.factor_names import TAKEN_NAMES, with_named_factors
 from mixmedoids.study.spec.grids import settings_of
+from mixmedoids.study.spec.k_rules import k_rule_of
 from mixmedoids.study.spec.models import DatasetEntry, ExperimentEntry, Grid
-from mixmedoids.study.spec.pipelines import distances_of, k_rule_of, methods_of, score_of
+from mixmedoids.study.spec.pipelines import distances_of, methods_of
+from mixmedoids.study.spec.scores import score_of
 
 P = TypeVar("P", bound=Part)
 

@@ -42,7 +42,7 @@ class Config:
 
     @classmethod
     def of_workflow(cls, config: Mapping[str, Any], files: Sequence[str | Path]) -> "Config":
-        """Take Snakemake's `config`. The files that it read only show where a value stands."""
+        """Take Snakemake's `config`. Its files give the lines, and the YAML 1.2 reading."""
         values = _plain(config)
         origins: dict[str, Origin] = {}
         for path in map(Path, reversed(files)):  # the last file has the last word

@@ -1,4 +1,4 @@
-"""Turn the entries of `distances`, `methods` and `scores` into parts."""
+"""Turn the entries of `distances` and `methods` into parts, one for each step of a sweep."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, replace
@@ -12,21 +12,12 @@ from mixmedoids.distances.metrics import LEARNED, METRIC_NAMES, Learned
 from mixmedoids.errors import InputError, quoted
 from mixmedoids.study.baselines import BASELINES
 from mixmedoids.study.distances import FunctionDistance, MetricDistance
-from mixmedoids.study.k_evidence import ByEvidence
-from mixmedoids.study.k_rules import ByFunction, BySilhouette, KnownK
 from mixmedoids.study.labels import METHOD_LABELS
 from mixmedoids.study.methods import EstimatorMethod, LabelMethod, MedoidMethod
-from mixmedoids.study.parts import Distance, KRule, Method, Part, Score
+from mixmedoids.study.parts import Distance, KRule, Method, Part
 from mixmedoids.study.plugins import Function
-from mixmedoids.study.scores import SCORES, FunctionScore, NamedScore
-from mixmedoids.study.spec.models import (
-    DistanceEntry,
-    Entry,
-    KChoice,
-    MethodEntry,
-    PipelineEntry,
-    ScoreEntry,
-)
+from mixmedoids.study.spec.k_rules import k_rule_of
+from mixmedoids.study.spec.models import DistanceEntry, KChoice, MethodEntry, PipelineEntry
 from mixmedoids.study.spec.names import (
     check_factor_names,
     check_name,
@@ -34,12 +25,11 @@ from mixmedoids.study.spec.names import (
     level_of,
     with_levels,
 )
-from mixmedoids.study.spec.validation import EntryError, parsed
+from mixmedoids.study.spec.validation import EntryError, check_only, parsed
 
 P = TypeVar("P", bound=Part)
 E = TypeVar("E", bound=PipelineEntry)
 MOST_SWEPT = 200
-K_RULES = ("known", "silhouette", "evidence")
 GDF_KEYS = [field.name for field in fields(Gdf)]
 MEDOID_KEYS = ("start", "refinement", "restarts", "max_iter")
 METHOD_NAMES = (*k_medoids.METHODS, *BASELINES)
@@ -86,11 +76,6 @@ def _swept(entry: E, own_keys: Collection[str], make: Callable[[E], P]) -> Itera
         yield replace(part, name=name, label=entry.label or part.label, factors=levels)
 
 
-def _only(entry: Entry, allowed: Collection[str], kind: str) -> None:
-    if others := [key for key in entry.given() if key not in ("name", "label", *allowed)]:
-        raise InputError(f"`{others[0]}` does not go with {kind}. Remove one of them.")
-
-
 def _name_and_base(
     entry: PipelineEntry, named: Collection[str], stands_alone: bool
 ) -> tuple[str, str | None]:
@@ -106,7 +91,7 @@ def _name_and_base(
 
 def _distance(entry: DistanceEntry, folders: list[str]) -> Distance:
     if entry.function:
-        _only(entry, ["function", "params"], "`function`")
+        check_only(entry, ["function", "params"], "`function`")
         name = entry.name or function_name(entry.function)
         function = Function.plugin(entry.function, entry.params, folders)
         return FunctionDistance(name=name, family=name, label=name, function=function)
@@ -118,7 +103,7 @@ def _distance(entry: DistanceEntry, folders: list[str]) -> Distance:
             f"`function`. Use one of {', '.join(GDF_KEYS)}."
         )
     if base == LEARNED:
-        _only(entry, ["base", "weights", "params"], "the learned distance")
+        check_only(entry, ["base", "weights", "params"], "the learned distance")
         return MetricDistance(name=name, family=name, label=name, metric=Learned(**settings))
     metric = replace(METRICS[base] if base else Gdf(), **settings)
     label = name.capitalize() if name in METRICS else name
@@ -135,7 +120,7 @@ def _method(entry: MethodEntry, folders: list[str], choose_k: str | KChoice) -> 
     if entry.labels or entry.estimator:
         return _own_label_method(entry, folders, k_rule)
     if base := _baseline_of(entry):
-        _only(entry, ["base", "params", "restarts", "choose_k"], f"the baseline {base}")
+        check_only(entry, ["base", "params", "restarts", "choose_k"], f"the baseline {base}")
         name, baseline = entry.name or base, BASELINES[base]
         return LabelMethod(
             name=name,
@@ -152,9 +137,9 @@ def _method(entry: MethodEntry, folders: list[str], choose_k: str | KChoice) -> 
 def _own_label_method(entry: MethodEntry, folders: list[str], k_rule: KRule) -> Method:
     shared = ["params", "input", "on_error", "choose_k"]
     if entry.labels:
-        _only(entry, ["labels", *shared], "`labels`")
+        check_only(entry, ["labels", *shared], "`labels`")
     else:
-        _only(entry, ["estimator", "k_param", *shared], "`estimator`")
+        check_only(entry, ["estimator", "k_param", *shared], "`estimator`")
     function = Function.plugin(entry.labels or entry.estimator or "", entry.params, folders)
     name = entry.name or function_name(function.reference)
     kind = LabelMethod if entry.labels else EstimatorMethod
@@ -174,13 +159,13 @@ def _medoid_method(entry: MethodEntry, folders: list[str], k_rule: KRule) -> Met
     shared = ["params", "identical_start", "choose_k"]
     changes = entry.given(*MEDOID_KEYS, "params")
     if entry.function:
-        _only(entry, ["function", "restarts", *shared], "`function`, which returns medoids")
+        check_only(entry, ["function", "restarts", *shared], "`function`, which returns medoids")
         name, base = entry.name or function_name(entry.function), None
         changes |= {"start": entry.function, "refinement": "none"}
     else:
         named = k_medoids.METHODS if entry.start else METHOD_NAMES
         name, base = _name_and_base(entry, named, stands_alone=bool(entry.start))
-        _only(entry, ["base", *MEDOID_KEYS, *shared], "a k-medoids method")
+        check_only(entry, ["base", *MEDOID_KEYS, *shared], "a k-medoids method")
     own_start = None
     if not changes.get("start", "ours").isidentifier():
         own_start = Function.plugin(changes["start"], entry.params, folders)
@@ -194,51 +179,4 @@ def _medoid_method(entry: MethodEntry, folders: list[str], k_rule: KRule) -> Met
         settings=replace(settings, **changes),
         own_start=own_start,
         fails_on_identical_start=entry.identical_start == "fail",
-    )
-
-
-def k_rule_of(written: str | KChoice, folders: list[str]) -> KRule:
-    choice = KChoice(rule=written) if isinstance(written, str) else written
-    if choice.least > choice.most:
-        raise InputError(f"least={choice.least} is above most={choice.most}. Exchange them.")
-    if ":" in choice.rule:
-        function = Function.plugin(choice.rule, choice.params, folders)
-        return ByFunction(choice.least, choice.most, function)
-    check_name(choice.rule, K_RULES)
-    _only(choice, ["rule", "least", "most"], f"the rule {choice.rule}")
-    if choice.rule == "silhouette":
-        return BySilhouette(choice.least, choice.most)
-    return ByEvidence(choice.least, choice.most) if choice.rule == "evidence" else KnownK()
-
-
-def score_of(written: str | ScoreEntry, folders: list[str]) -> Score:
-    entry = written
-    if isinstance(entry, str):
-        entry = ScoreEntry(function=entry) if ":" in entry else ScoreEntry(name=entry)
-    if entry.function:
-        function = Function.plugin(entry.function, entry.params, folders)
-        name = entry.name or function_name(entry.function)
-        return FunctionScore(
-            name=name,
-            family=name,
-            label=entry.label or name,
-            needs_classes=entry.input == "classes",
-            lower_is_better=entry.better == "lower",
-            compares_distances=entry.input != "matrix",
-            makes_matrix=entry.input == "matrix",
-            function=function,
-            input=entry.input,
-        )
-    check_name(name := entry.name or "", SCORES)
-    _only(entry, [], "a built-in score")
-    measure = SCORES[name]
-    return NamedScore(
-        name=name,
-        family=name,
-        label=entry.label or measure.label,
-        needs_classes=measure.needs_classes,
-        lower_is_better=measure.lower_is_better,
-        compares_distances=measure.compares_distances,
-        makes_matrix=measure.makes_matrix,
-        measure=name,
     )

@@ -1,6 +1,7 @@
 """Parse raw values into an entry, and put pydantic's complaint into plain words."""
 
 import re
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -39,6 +40,11 @@ def parsed(model: type[E], values: dict[str, Any]) -> E:
             place, complaint = other_place, other
     alternatives = [item for other_place, item in complaints if other_place == place]
     raise EntryError(place, _explained(place, complaint, alternatives))
+
+
+def check_only(entry: Entry, allowed: Collection[str], kind: str) -> None:
+    if others := [key for key in entry.given() if key not in ("name", "label", *allowed)]:
+        raise InputError(f"`{others[0]}` does not go with {kind}. Remove one of them.")
 
 
 def _place_of(complaint: ErrorDetails, values: Any) -> Place:
