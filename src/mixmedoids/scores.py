@@ -53,6 +53,11 @@ def f_measure(table: np.ndarray) -> float:
     return float((clusters * f1.max(axis=1)).sum() / clusters.sum())
 
 
+def class_f_measure(table: np.ndarray) -> float:
+    """Each class's best F1 over the clusters, weighted by class size."""
+    return f_measure(table.T)
+
+
 def nmi(table: np.ndarray) -> float:
     """The mutual information, over the mean of the two entropies."""
     shared, most = _information(table)

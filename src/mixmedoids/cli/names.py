@@ -14,6 +14,7 @@ from mixmedoids.study.baselines import BASELINES
 from mixmedoids.study.scores import SCORES
 from mixmedoids.study.sources.generators import GENERATORS
 from mixmedoids.study.spec.k_rules import K_RULES
+from mixmedoids.study.value_blocks import VALUE_BLOCKS, ValueBlocksMethod
 
 
 def list_command(arguments: Namespace) -> None:
@@ -35,6 +36,9 @@ def list_command(arguments: Namespace) -> None:
         },
         "Methods": {name: _steps(method) for name, method in METHODS.items()},
         "Starts": starts,
+        "A start and method, in studies": {
+            VALUE_BLOCKS: f"{ValueBlocksMethod.__doc__} Our guess at Flexible-KM."
+        },
         "Baselines, in studies": {
             name: _described(item.function, 3) for name, item in BASELINES.items()
         },

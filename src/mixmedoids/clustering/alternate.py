@@ -10,6 +10,7 @@ import numpy as np
 
 from mixmedoids.clustering.matrix import Matrix
 from mixmedoids.clustering.swap import REFRESH_SHARE
+from mixmedoids.clustering.tie_rules import TiedMatrix
 from mixmedoids.clustering.ties import TIE_RTOL
 from mixmedoids.compiled import kernel
 from mixmedoids.machine import in_slices
@@ -35,9 +36,14 @@ def alternate(
     matrix: Matrix, starts: np.ndarray, max_iter: int | None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Refine each row of `starts`. Return each one's medoids, total and rounds."""
+    most_rounds = max_iter or DEFAULT_ROUNDS
+    if isinstance(matrix, TiedMatrix):
+        ends = [matrix.alternate(start, most_rounds) for start in starts]
+        medoids, totals, rounds = map(np.array, zip(*ends, strict=True))
+        return medoids, totals, rounds
     medoids = np.array(starts, np.int64, order="C")
     totals, rounds = np.empty(len(starts)), np.zeros(len(starts), np.int64)
-    limits = (max_iter or DEFAULT_ROUNDS, TIE_RTOL, REFRESH_SHARE)
+    limits = (most_rounds, TIE_RTOL, REFRESH_SHARE)
 
     def refine(begin: int, end: int) -> None:
         for first in range(begin, end, STARTS_AT_ONCE):

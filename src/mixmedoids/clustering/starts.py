@@ -36,12 +36,12 @@ def park_jun(matrix: Matrix, k: int, count: int, seed: int) -> np.ndarray:
 
 def least_sums(matrix: Matrix, k: int, count: int, seed: int) -> np.ndarray:
     """The k least distance sums, skipping repeated ones, as R's kmed starts SFKM."""
-    return _first_of_blocks(matrix, tie_ranks(matrix.sums), k)[None]
+    return first_of_blocks(matrix, tie_ranks(matrix.sums), k)[None]
 
 
 def variance_blocks(matrix: Matrix, k: int, count: int, seed: int) -> np.ndarray:
     """The first object of each of the first k blocks of equal (sd, sum) of distances."""
-    return _first_of_blocks(matrix, variance_block_numbers(matrix), k)[None]
+    return first_of_blocks(matrix, variance_block_numbers(matrix), k)[None]
 
 
 STARTS: dict[str, Start] = {
@@ -61,10 +61,15 @@ def distance_sds(matrix: Matrix) -> np.ndarray:
 
 
 def variance_block_numbers(matrix: Matrix) -> np.ndarray:
-    return tie_ranks(distance_sds(matrix)) * len(matrix) + tie_ranks(matrix.sums)
+    return block_numbers(distance_sds(matrix), matrix.sums)
 
 
-def _first_of_blocks(matrix: Matrix, blocks: np.ndarray, k: int) -> np.ndarray:
+def block_numbers(sds: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """Number the objects by sd and then by sum; those equal in both get the same number."""
+    return tie_ranks(sds) * len(sums) + tie_ranks(sums)
+
+
+def first_of_blocks(matrix: Matrix, blocks: np.ndarray, k: int) -> np.ndarray:
     """With fewer than k blocks, fill up with the objects farthest from those chosen."""
     chosen = np.unique(blocks, return_index=True)[1][:k]
     while len(chosen) < k:

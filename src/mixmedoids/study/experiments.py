@@ -36,6 +36,16 @@ class Pipeline(NamedTuple):
 
 
 @dataclass(frozen=True)
+class PaperReading:
+    """Another way to read a paper. Its experiment names its parts as the paper's own does."""
+
+    paper: str
+    text: str
+    tried: int | None = None  # readings, in the search that found it
+    instead_of: str | None = None  # our own reading, if we chose that because it matches
+
+
+@dataclass(frozen=True)
 class Experiment:
     name: str
     label: str
@@ -51,6 +61,7 @@ class Experiment:
     batch_size: int | None
     timed: bool
     compare: bool
+    reading: PaperReading | None = None
 
     def distances_of(self, source: Source) -> list[Distance]:
         if not any(method.needs_distance for method in self.methods):

@@ -8,6 +8,7 @@ METHOD_LABELS = {
     "varkm": "Var-KM",
     "inckm": "INCKM",
     "ranked": "ranked k-medoids",
+    "value_blocks": "value blocks",
 }
 FACTOR_LABELS = {
     "n": "rows (n)", "k": "clusters (k)", "columns": "columns (numeric, binary, categorical)",

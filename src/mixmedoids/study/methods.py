@@ -3,7 +3,6 @@
 import inspect
 import logging
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from time import perf_counter
@@ -14,6 +13,7 @@ import pandas as pd
 
 from mixmedoids.clustering import methods as k_medoids
 from mixmedoids.clustering.matrix import Matrix
+from mixmedoids.clustering.tie_rules import TiedMatrix, TieRule
 from mixmedoids.errors import InputError, quoted, suggestion
 from mixmedoids.study.parts import Method
 from mixmedoids.study.plugins import Function
@@ -29,13 +29,13 @@ class MedoidMethod(Method):
     settings: k_medoids.Method
     own_start: Function | None = None  # in place of that of the settings
     fails_on_identical_start: bool = False
+    ties: TieRule = "first"
 
     @property
     def needs_distance(self) -> bool:
         return True
 
-    @cached_property
-    def _settings(self) -> k_medoids.Method:
+    def settings_for(self, task: Task, matrix: Matrix) -> k_medoids.Method:
         return replace(self.settings, start=self.own_start) if self.own_start else self.settings
 
     def check(self) -> None:
@@ -45,7 +45,7 @@ class MedoidMethod(Method):
 
     def seconds(self, rows: int) -> float:
         ours = (2 + self.settings.restarts / 4) * (4e-5 + 1e-9 * rows**2)
-        return ours * PLUGIN_SLOWDOWN if self.own_start else ours
+        return ours * PLUGIN_SLOWDOWN if self.own_start or self.ties != "first" else ours
 
     def warm_up(self) -> None:
         self.check()
@@ -55,7 +55,11 @@ class MedoidMethod(Method):
     def fit(self, task: Task, seed: int) -> Fit | None:
         assert task.matrix is not None
         began = perf_counter()
-        clustering = k_medoids.cluster(Matrix(task.matrix), task.k, self._settings, seed)
+        if self.ties == "first":
+            matrix = Matrix(task.matrix)
+        else:
+            matrix = TiedMatrix(task.matrix, self.ties, seed)
+        clustering = k_medoids.cluster(matrix, task.k, self.settings_for(task, matrix), seed)
         seconds = perf_counter() - began
         if self.fails_on_identical_start and clustering.identical_start:
             return None

@@ -61,6 +61,7 @@ SCORES = {
     "accuracy": Measure(_against_classes(scores.accuracy), "accuracy"),
     "purity": Measure(_against_classes(scores.purity), "purity"),
     "f_measure": Measure(_against_classes(scores.f_measure), "F-measure"),
+    "class_f_measure": Measure(_against_classes(scores.class_f_measure), "F-measure by class"),
     "right_k": Measure(right_k, "share with the right k", needs_classes=False),
     "silhouette": Measure(silhouette, "silhouette", needs_classes=False, compares_distances=False),
     "gower_silhouette": Measure(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from mixmedoids.errors import InputError, quoted, suggestion
-from mixmedoids.study.experiments import ONLY_EXPERIMENT, Experiment, Study
+from mixmedoids.study.experiments import ONLY_EXPERIMENT, Experiment, PaperReading, Study
 from mixmedoids.study.parts import Distance, Part, Place, Score, Source
 from mixmedoids.study.runner import Subsets
 from mixmedoids.study.spec.config import Config
@@ -13,7 +13,7 @@ from mixmedoids.study.spec.datasets import dataset_of
 from mixmedoids.study.spec.factor_names import TAKEN_NAMES, with_named_factors
 from mixmedoids.study.spec.grids import settings_of
 from mixmedoids.study.spec.k_rules import k_rule_of
-from mixmedoids.study.spec.models import DatasetEntry, ExperimentEntry, Grid
+from mixmedoids.study.spec.models import DatasetEntry, Grid, NamedExperimentEntry
 from mixmedoids.study.spec.pipelines import distances_of, methods_of
 from mixmedoids.study.spec.scores import score_of
 
@@ -24,9 +24,8 @@ def study_of(config: Config) -> Study:
     """Top-level keys are the one experiment, or the defaults of those under `experiments`."""
     entry = config.entry
     if entry.experiments is None:
-        experiments = [
-            _Assembler(config, ExperimentEntry(label=entry.label), ()).experiment(ONLY_EXPERIMENT)
-        ]
+        only = NamedExperimentEntry(label=entry.label)
+        experiments = [_Assembler(config, only, ()).experiment(ONLY_EXPERIMENT)]
     elif entry.label:
         with config.at("label"):
             raise InputError("It names one experiment. Move it into that, or use `title`.")
@@ -60,9 +59,10 @@ def _check_factor_labels(experiments: list[Experiment], config: Config) -> None:
 
 
 class _Assembler:
-    def __init__(self, config: Config, own: ExperimentEntry, root: Place) -> None:
+    def __init__(self, config: Config, own: NamedExperimentEntry, root: Place) -> None:
         self.config, self.folders, self.root = config, config.folders, root
-        self.own_keys, self.own_label = own.model_fields_set, own.label
+        self.own_keys, self.own_label = own.model_fields_set - {"reading"}, own.label
+        self.reading = PaperReading(**own.reading.given()) if own.reading else None
         self.entry = config.entry.model_copy(update={k: v for k, v in own if k in self.own_keys})
 
     def place(self, key: str) -> Place:
@@ -99,6 +99,7 @@ class _Assembler:
             batch_size=entry.batch_size,
             timed=entry.timed,
             compare=entry.compare,
+            reading=self.reading,
         )
 
     def made(self, place: Place, make: Callable[[Any], Iterable[P]], entry: Any) -> list[P]:

@@ -27,6 +27,8 @@ def dataset_of(entry: DatasetEntry, config: Config, needs_k: bool) -> Source:
         needs_k=needs_k,
         types=entry.types.given(),
         complete_rows=entry.rows == "complete",
+        only_classes=entry.only_classes or [],
+        fill=entry.fill,
         missing_as_level=entry.missing == "level",
         scale_by=entry.scale.by if entry.scale else None,
         scale_factor=entry.scale.factor if entry.scale else 1,

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
+from mixmedoids.clustering.tie_rules import TieRule
 from mixmedoids.errors import suggestion
 from mixmedoids.study.tasks import Input
 
@@ -109,6 +110,7 @@ class MethodEntry(PipelineEntry):
     restarts: AtLeastOne | None = None
     max_iter: AtLeastOne | None = None
     identical_start: Literal["repair", "fail"] | None = None
+    ties: TieRule | None = None
     labels: Name | None = None
     estimator: Name | None = None
     input: Input | None = None
@@ -118,6 +120,7 @@ class MethodEntry(PipelineEntry):
 
 
 class ScoreEntry(NamedEntry):
+    base: Name | None = None
     function: Name | None = None
     params: Params = {}
     input: Literal["classes"] | Input = "classes"
@@ -148,6 +151,8 @@ class DatasetEntry(NamedEntry):
     k: AtLeastOne | None = None
     types: ColumnTypes = ColumnTypes()
     rows: Literal["all", "complete"] = "all"
+    only_classes: Cells | None = None
+    fill: dict[str, str | int | float] = {}
     missing: Literal["mean", "level"] = "mean"
     scale: Scale | None = None
     distances: Filled[Name | DistanceEntry] | None = None
@@ -163,6 +168,15 @@ class DatasetEntry(NamedEntry):
 class SubsetsEntry(Entry):
     count: AtLeastOne = 1
     fraction: Annotated[float, Field(gt=0, le=1)] = 0.5
+
+
+class ReadingEntry(Entry):
+    """Marks an experiment as another way to read a paper."""
+
+    paper: Name
+    text: Name
+    tried: AtLeastOne | None = None
+    instead_of: Name | None = None
 
 
 class ExperimentEntry(Entry):
@@ -181,10 +195,14 @@ class ExperimentEntry(Entry):
     compare: Flag = True
 
 
+class NamedExperimentEntry(ExperimentEntry):
+    reading: ReadingEntry | None = None
+
+
 class StudyEntry(ExperimentEntry):
     """A mixmedoids study. docs/studies.md explains each key."""
 
-    experiments: Annotated[dict[str, ExperimentEntry], Field(min_length=1)] | None = None
+    experiments: Annotated[dict[str, NamedExperimentEntry], Field(min_length=1)] | None = None
     version: Literal[1] = 1
     title: Name = "A clustering study"
     seed: Count = 0

@@ -26,13 +26,15 @@ from mixmedoids.study.spec.names import (
     with_levels,
 )
 from mixmedoids.study.spec.validation import EntryError, check_only, parsed
+from mixmedoids.study.value_blocks import VALUE_BLOCKS, ValueBlocksMethod
 
 P = TypeVar("P", bound=Part)
 E = TypeVar("E", bound=PipelineEntry)
 MOST_SWEPT = 200
 GDF_KEYS = [field.name for field in fields(Gdf)]
 MEDOID_KEYS = ("start", "refinement", "restarts", "max_iter")
-METHOD_NAMES = (*k_medoids.METHODS, *BASELINES)
+MEDOID_NAMES = (*k_medoids.METHODS, VALUE_BLOCKS)
+METHOD_NAMES = (*MEDOID_NAMES, *BASELINES)
 
 
 def distances_of(written: str | DistanceEntry, folders: list[str]) -> Iterator[Distance]:
@@ -47,6 +49,8 @@ def methods_of(
     entry = _as_entry(written, MethodEntry)
     gives_labels = entry.labels or entry.estimator or _baseline_of(entry)
     own_keys = ["choose_k", "input"] if gives_labels else ["choose_k", *MEDOID_KEYS]
+    if not (gives_labels or entry.function or ":" in (entry.start or "")):
+        own_keys.append("ties")  # a plug-in may have a parameter of this name
     return _swept(entry, own_keys, lambda item: _method(item, folders, choose_k))
 
 
@@ -156,22 +160,26 @@ def _own_label_method(entry: MethodEntry, folders: list[str], k_rule: KRule) -> 
 
 
 def _medoid_method(entry: MethodEntry, folders: list[str], k_rule: KRule) -> Method:
-    shared = ["params", "identical_start", "choose_k"]
+    shared = ["params", "identical_start", "ties", "choose_k"]
     changes = entry.given(*MEDOID_KEYS, "params")
     if entry.function:
         check_only(entry, ["function", "restarts", *shared], "`function`, which returns medoids")
         name, base = entry.name or function_name(entry.function), None
         changes |= {"start": entry.function, "refinement": "none"}
     else:
-        named = k_medoids.METHODS if entry.start else METHOD_NAMES
+        named = MEDOID_NAMES if entry.start else METHOD_NAMES
         name, base = _name_and_base(entry, named, stands_alone=bool(entry.start))
         check_only(entry, ["base", *MEDOID_KEYS, *shared], "a k-medoids method")
-    own_start = None
-    if not changes.get("start", "ours").isidentifier():
+    own_start, kind = None, MedoidMethod
+    if changes.get("start", base) == VALUE_BLOCKS:
+        if entry.params:
+            raise InputError(f"{VALUE_BLOCKS} takes no parameters. Remove `params`.")
+        kind, changes["start"] = ValueBlocksMethod, "random"
+    elif not changes.get("start", "ours").isidentifier():
         own_start = Function.plugin(changes["start"], entry.params, folders)
         changes |= {"start": "random", "params": {}}
-    settings = k_medoids.METHODS[base] if base else k_medoids.Method("random")
-    return MedoidMethod(
+    settings = k_medoids.METHODS.get(base or "", k_medoids.Method("random"))
+    return kind(
         name=name,
         family=name,
         label=METHOD_LABELS.get(name, name),
@@ -179,4 +187,5 @@ def _medoid_method(entry: MethodEntry, folders: list[str], k_rule: KRule) -> Met
         settings=replace(settings, **changes),
         own_start=own_start,
         fails_on_identical_start=entry.identical_start == "fail",
+        ties=entry.ties or "first",
     )

@@ -13,6 +13,7 @@ def score_of(written: str | ScoreEntry, folders: list[str]) -> Score:
     if isinstance(entry, str):
         entry = ScoreEntry(function=entry) if ":" in entry else ScoreEntry(name=entry)
     if entry.function:
+        check_only(entry, ["function", "params", "input", "better"], "`function`")
         function = Function.plugin(entry.function, entry.params, folders)
         name = entry.name or function_name(entry.function)
         return FunctionScore(
@@ -26,9 +27,9 @@ def score_of(written: str | ScoreEntry, folders: list[str]) -> Score:
             function=function,
             input=entry.input,
         )
-    check_name(name := entry.name or "", SCORES)
-    check_only(entry, [], "a built-in score")
-    measure = SCORES[name]
+    check_name(base := entry.base or entry.name or "", SCORES)
+    check_only(entry, ["base"], "a built-in score")
+    name, measure = entry.name or base, SCORES[base]
     return NamedScore(
         name=name,
         family=name,
@@ -37,5 +38,5 @@ def score_of(written: str | ScoreEntry, folders: list[str]) -> Score:
         lower_is_better=measure.lower_is_better,
         compares_distances=measure.compares_distances,
         makes_matrix=measure.makes_matrix,
-        measure=name,
+        measure=base,
     )
