@@ -31,7 +31,7 @@ reference: replication
 	rm -rf results/reference && mkdir results/reference
 	cp results/run/verdicts.csv results/run/tables/*.csv results/reference
 	cp results/run/figures/published_against_ours.png results/reference
-	rm results/reference/*run_times.csv
+	rm results/reference/*run_times.csv results/reference/overview.csv
 
 schema: .venv/installed
 	$(BIN)/python -m mixmedoids.study.spec.schema > workflow/schemas/config.schema.json

@@ -12,7 +12,7 @@ experiments:
     replications: 5
     subsets: {count: 5, fraction: 0.5}
     distances: [gower, wishart, podani, huang, harikumar, esimma, marweco]
-    methods: [pam, {name: sfkm, start: least_sums}, skm]
+    methods: [pam, {name: sfkm, start: least_sums, max_iter: 50}, {name: skm, max_iter: 50}]
     scores: [rand]
   kariyam_real:
     datasets: [ionosphere]

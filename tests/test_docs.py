@@ -5,7 +5,7 @@ import shlex
 
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, as_written
 
 from mixmedoids import __version__
 
@@ -51,10 +51,12 @@ def test_the_tutorial_shows_the_examples_as_they_are():
 
 
 def test_the_readme_shows_the_reference_verdicts():
-    for row in pd.read_csv(REFERENCE / "verdict_counts.csv").itertuples(index=False):
-        assert f"| {' | '.join(map(str, row))} |" in README
+    for row in as_written(REFERENCE / "verdict_counts.csv").itertuples(index=False):
+        assert f"| {' | '.join(row)} |".replace("  ", " ") in README
+    page = (ROOT / "docs/replication.md").read_text("utf-8")
     for claim in pd.read_csv(REFERENCE / "claims.csv").itertuples():
-        assert f"| {claim.claim} | {claim.verdict}" in README
+        assert f"| {claim.claim} | {claim.verdict} |" in README
+        assert f"| {claim.claim} | {claim.verdict} |" in page
     assert set(pd.read_csv(REFERENCE / "simulation_rules.csv")["verdict"]) == {"met"}
     assert "meets all four" in README
     assert "(results/reference/published_against_ours.png)" in README

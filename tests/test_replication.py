@@ -1,23 +1,16 @@
 """The full replication, held to results/reference and to the published numbers."""
 
-from dataclasses import replace
+import shutil
 
-import naive
-import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, as_written, snakemake, typesets
-from studies import plan_of, run_study
+from studies import run_study
 
-from mixmedoids import KMedoids
 from mixmedoids.bundle import PAPERS_CONFIG
-from mixmedoids.clustering.matrix import Matrix
-from mixmedoids.clustering.starts import variance_blocks
-from mixmedoids.distances.gdf import METRICS
-from mixmedoids.distances.pairwise import pairwise_distances
 from mixmedoids.papers.budiaji2019.simulation import Simulation
+from mixmedoids.papers.budiaji2019.timing import across_implementations
 from mixmedoids.papers.verdicts import judge
-from mixmedoids.scores import accuracy, ari, contingency
 from mixmedoids.study.spec.config import Config
 
 REFERENCE = ROOT / "results" / "reference"
@@ -32,15 +25,14 @@ def run(tmp_path_factory):
 
 def test_no_number_or_verdict_moves(run):
     made = {path.name: path for path in [run / "verdicts.csv", *run.glob("tables/*.csv")]}
-    assert {name for name in made if "run_times" not in name} == {
-        path.name for path in REFERENCE.glob("*.csv")
-    }
+    rest_on_times = {"budiaji_run_times.csv", "overview.csv"}
+    assert made.keys() - rest_on_times == {path.name for path in REFERENCE.glob("*.csv")}
     assert as_written(made["verdicts.csv"]).equals(as_written(REFERENCE / "verdicts.csv"))
     for path in REFERENCE.glob("*.csv"):
         ours, reference = pd.read_csv(made[path.name]), pd.read_csv(path)
-        if path.name == "claims.csv":  # one of them rests on run times
+        if path.name == "claims.csv":  # two of them rest on run times
             ours, reference = (
-                claims[~claims["claim"].str.contains("faster")] for claims in (ours, reference)
+                claims[~claims["measure"].str.startswith("time")] for claims in (ours, reference)
             )
         pd.testing.assert_frame_equal(ours, reference, rtol=2e-6, atol=1e-12, obj=path.name)
 
@@ -101,9 +93,13 @@ def test_the_report_in_a_browser(run, open_page, width, height):
     assert loaded == [True] * len(list(run.glob("figures/*.png")))
     assert not page.fetched
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator(".claim").count() == 6
-    last = page.locator(".claim").nth(-1 if width > 1000 else 0).bounding_box()
+    assert page.locator(".claim").count() == 10
+    last = page.locator("#overview p").nth(-1 if width > 1000 else 2).bounding_box()
     assert last["y"] + last["height"] < height
+    assert not any(
+        letter.isdigit() for letter in "".join(page.locator("#overview p").all_inner_texts())
+    )
+    assert "We confirm that SKM finds groups better than SFKM" in page.inner_text("#overview")
     notes = as_written(run / "verdicts.csv").query("verdict == 'differs'")["note"]
     assert all(note in page.inner_text("body") for note in set(notes))
 
@@ -127,42 +123,82 @@ def test_a_rerun_has_nothing_to_do(run):
     assert "Nothing to be done" in snakemake(run.parents[1])
 
 
-def prepared(experiment, name):
-    experiments = {item.name: item for item in plan_of(PAPERS_CONFIG).study.experiments}
-    source = next(item for item in experiments[experiment].sources if item.name == name)
-    table, classes, k = source.draw(None, None)
-    types = {column.name: column.kind for column in table.columns}
-    return table.to_frame(), types, classes, k
+def test_readings_give_most_differences_and_turn_no_verdict(run):
+    verdicts = as_written(run / "verdicts.csv")
+    real = verdicts[verdicts["item"].str.contains(r" (?:ari|accuracy|purity|f_measure)$")]
+    differing = real.query("verdict == 'differs'").set_index("item")
+    readings = pd.read_csv(run / "tables/readings.csv", dtype={"published": str, "ours": str})
+    assert list(readings) == ["paper", "item", "published", "reading", "ours", "matches"]
+    matched = differing.index.isin(readings.query("matches")["item"])
+    assert (len(differing), matched.sum()) == (22, 16)
+    single = readings[~readings["ours"].str.contains(" to ")]
+    assert (single["matches"] == (single["ours"] == single["published"])).all()
+    assert differing[matched]["note"].str.startswith("Another reading gives").all()
+    assert differing[~matched]["note"].str.partition(".")[0].to_dict() == {
+        "soybean sfkm ari": "No cause was found",
+        "primary_tumor varkm f_measure": "No cause was found",
+        "heart varkm f_measure": "No cause was found",
+        "heart varkm ari": "The print contradicts itself",
+        "zoo varkm purity": "The print contradicts itself",
+        "zoo varkm f_measure": "The print contradicts itself",
+    }
 
 
-def percent(classes, labels):
-    return round(100 * accuracy(contingency(classes, labels)), 1)
+def test_an_edited_setting_and_an_edited_preparation_get_no_verdict(run, tmp_path):
+    shutil.copytree(run, tmp_path / "results/run")  # so that only the edits are fitted
+    config = PAPERS_CONFIG.read_text("utf-8")
+    for old, new in (
+        ("{name: k=4, k: 4}", "{name: k=4, k: 4, separation: 0.6}"),
+        ("        scale: {by: rank, factor: 5}", "        scale: {by: value, factor: 5}"),
+    ):
+        assert config.count(old) == 1
+        config = config.replace(old, new)
+    (tmp_path / "edited.yaml").write_text(config, "utf-8")
+    snakemake(tmp_path, "--configfile", "edited.yaml")
+    edited = tmp_path / "results/run"
+    before = as_written(run / "verdicts.csv")
+    is_edited = before["item"].str.startswith(("k=4 ", "breast_cancer "))
+    assert is_edited.sum() == 21 + 6
+    assert as_written(edited / "verdicts.csv").equals(before[~is_edited].reset_index(drop=True))
+    assert as_written(edited / "tables/not_judged.csv").iloc[:, 2:].to_numpy().tolist() == [
+        ["data k=4", "It was edited: separation is 0.6, not 0.2."],
+        ["data breast_cancer", "It was edited: scale by is value, not rank."],
+    ]
+    claims = " ".join(as_written(edited / "tables/claims.csv")["claim"])
+    assert "s = 20" in claims
+    assert not any(words in claims for words in ("SFKM is worst", "equals PAM", "Var-KM"))
+    page = (edited / "report.html").read_text("utf-8")
+    assert "separation is 0.6, not 0.2" in page
+    assert "simulation meets" not in page
 
 
-def test_the_cause_given_for_wine():
-    frame, _, classes, k = prepared("budiaji_real", "wine")
-    squared = KMedoids(k, replace(METRICS["podani"], omega=1), "skm").fit(frame)
-    assert percent(classes, squared.labels_) == 92.7
-    dist = pairwise_distances(frame, metric="podani")
-    ends = [KMedoids(k, "precomputed", "km", seed).fit(dist) for seed in range(300)]
-    optima = sorted({(round(end.inertia_, 6), percent(classes, end.labels_)) for end in ends})
-    assert [share for _, share in optima[:2]] == [90.4, 92.7]
+def test_the_claim_on_speed_shows_both_implementations(run):
+    claim = as_written(run / "tables/claims.csv").query("claim.str.contains('faster')").iloc[0]
+    is_refuted_here = float(claim["low"]) > 1
+    assert claim["verdict"] == ("depends on the implementation" if is_refuted_here else "holds")
+    assert "0.79 to 1.17" in claim["remark"]
 
 
-def test_the_cause_given_for_soybean():
-    frame, types, classes, k = prepared("budiaji_real", "soybean")
-    dist = pairwise_distances(frame, column_types=types)
-    ends = [KMedoids(k, "precomputed", "skm", seed).fit(dist) for seed in range(100)]
-    least = min(end.inertia_ for end in ends)
-    best = [end.medoid_indices_ for end in ends if np.isclose(end.inertia_, least)]
-    assert {percent(classes, naive.assign(dist, medoids)) for medoids in best} == {93.6, 97.9}
-    assert len({frozenset(medoids) for medoids in best}) == 1
+@pytest.mark.parametrize(
+    ("ours", "holds_in_r", "verdict"),
+    [
+        ("holds", True, "holds"),
+        ("holds", False, "depends on the implementation"),
+        ("does not hold", True, "depends on the implementation"),
+        ("does not hold", False, "does not hold"),
+        ("does not hold", None, "undecided"),
+    ],
+)
+def test_our_times_alone_refute_nothing(ours, holds_in_r, verdict):
+    assert across_implementations(ours, holds_in_r) == verdict
 
 
-def test_the_cause_given_for_zoo():
-    frame, types, classes, k = prepared("kariyam_real", "zoo")
-    dist = pairwise_distances(frame, metric="manhattan", column_types=types)
-    labels = naive.assign(
-        dist, naive.alternate(dist, variance_blocks(Matrix(dist), k, 1, 0)[0], order=sorted)
-    )
-    assert (percent(classes, labels), round(ari(contingency(classes, labels)), 3)) == (92.1, 0.943)
+def test_the_constant_guess_and_the_marks_can_be_recounted(run):
+    cells = as_written(run / "verdicts.csv").query("item.str.endswith(' rand')")
+    low, high = (cells[bound].astype(float) for bound in ("low", "high"))
+    best = max(((low <= value / 100) & (value / 100 <= high)).sum() for value in range(101))
+    counts = as_written(run / "tables/verdict_counts.csv")
+    assert counts["consistent with a constant guess"].tolist() == [str(best), "", "", ""]
+    marks = as_written(run / "tables/simulation_marks.csv")
+    agree = (marks["published"] == marks["ours"]).sum()
+    assert f"in {agree} of 112 cases" in (run / "report.html").read_text("utf-8")

@@ -154,12 +154,12 @@ def test_a_third_paper_is_one_folder(checkout):
         "experiments.yaml": "experiments: {third: {datasets: [iris], methods: [pam]}}",
         "published/real_data.csv": "table,dataset,algorithm,gdf,measure,published\n"
         "1,iris,pam,,ari,0.757",
-        "figures.py": "pictures = lambda experiments, seed: []",
+        "figures.py": "pictures = lambda evidence: []",
         "findings.py": "from mixmedoids.papers import findings as base, real_data, verdicts\n"
-        "def findings(experiments, seed):\n"
+        "def findings(evidence):\n"
         "    paper = verdicts.Paper('third2030', 'Third')\n"
-        "    rows = real_data.judged_rows(paper, experiments.get('third'))\n"
-        "    return base.Findings(paper, [], {'Table 1': real_data.verdicts_in(rows)})",
+        "    rows = real_data.judged_numbers(paper, evidence.stated('third'))\n"
+        "    return base.Findings(paper, [], {'Table 1': [row.verdict for row in rows]})",
     }
     for name, text in files.items():
         (paper / name).write_text(text)

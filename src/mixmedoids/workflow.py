@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mixmedoids.errors import InputError
-from mixmedoids.papers.catalogue import REPLICATION_TEMPLATE, papers_config
+from mixmedoids.papers.catalogue import REPLICATION_TEMPLATE, check_readings, papers_config
 from mixmedoids.study.jobs import results
 from mixmedoids.study.jobs.logs import failures
 from mixmedoids.study.jobs.planning import STUDY_TEMPLATE, Plan, output_of
@@ -40,6 +40,7 @@ class Run:
         if not config.stands_alone:
             config = papers_config().amended(config.values)
         study = study_of(config)
+        check_readings(study, config)
         self.output = output_of(config)
         self._folder = Path(self.output)
         self._is_main = True

@@ -32,7 +32,7 @@ def write_figures(spec: StageSpec, fits_path: str, folder: Path) -> None:
     from mixmedoids.study.reporting.figures import comparison_pictures
 
     experiments, study = results_of(spec, fits_path), spec.study
-    pictures = paper_pictures(experiments, study.seed) if study.replicate else []
+    pictures = list(paper_pictures(experiments, study.seed)) if study.replicate else []
     for results in experiments.values():
         if results.experiment.compare:
             pictures += comparison_pictures(results)

@@ -3,6 +3,7 @@
 The kernels know only the first rule, so these run in NumPy, and are slower.
 """
 
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -19,6 +20,7 @@ class TiedMatrix(Matrix):
 
     Among equally central members the lowest row becomes the medoid, unless the rule is `random`.
     That draws an order for each object once, and keeps it, as a rounding error would.
+    Identical objects share theirs, and so stay together.
     """
 
     def __init__(self, values: np.ndarray, rule: TieRule, seed: int) -> None:
@@ -56,8 +58,13 @@ class TiedMatrix(Matrix):
     def _random_order(self, key: int) -> np.ndarray:
         if key not in self._drawn:
             # The last number keeps this stream apart from that of the start.
-            self._drawn[key] = np.random.default_rng([self._seed, key, 1]).random(len(self))
+            draws = np.random.default_rng([self._seed, key, 1]).random(len(self))
+            self._drawn[key] = draws[self._first_twins]
         return self._drawn[key]
+
+    @cached_property
+    def _first_twins(self) -> np.ndarray:
+        return self.values.argmin(axis=1)
 
 
 def _preferred_least(values: np.ndarray, order: np.ndarray) -> np.ndarray:

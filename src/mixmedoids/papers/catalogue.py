@@ -1,12 +1,13 @@
 """Find the papers. Each folder here is one, and holds:
 
-- `findings.py`, whose `findings(experiments, seed)` returns its tables, verdicts and claims;
-- `figures.py`, whose `pictures(experiments, seed)` yields its figures;
+- `findings.py`, whose `findings(evidence)` returns its tables, verdicts and claims;
+- `figures.py`, whose `pictures(evidence)` yields its figures;
 - `published/`, with the numbers that it prints;
-- `experiments.yaml`, if it needs `experiments` that config/config.yaml does not have.
+- the `experiments` that it is judged on: in `stated.yaml` if config/config.yaml has a copy for
+  users to edit, or else in `experiments.yaml`, which is added to that config.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -14,21 +15,23 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from mixmedoids.bundle import PAPERS_CONFIG
+from mixmedoids.errors import check_choice
+from mixmedoids.study.experiments import Study
+from mixmedoids.study.spec.assembly import study_of
+from mixmedoids.study.spec.config import Config
 
 if TYPE_CHECKING:
+    from mixmedoids.papers.evidence import Evidence
     from mixmedoids.papers.findings import Findings
     from mixmedoids.report.plots import Picture
     from mixmedoids.study.reporting.results import Results
-    from mixmedoids.study.spec.config import Config
 
 FOLDER = Path(__file__).parent
 PAPERS = [module.name for module in iter_modules([str(FOLDER)]) if module.ispkg]
 REPLICATION_TEMPLATE = "papers/templates/replication.html"
 
 
-def papers_config() -> "Config":
-    from mixmedoids.study.spec.config import Config
-
+def papers_config() -> Config:
     config = Config.of_file(PAPERS_CONFIG)
     for path in sorted(FOLDER.glob("*/experiments.yaml")):
         added = Config.of_file(path).values["experiments"]
@@ -37,11 +40,42 @@ def papers_config() -> "Config":
     return config
 
 
-def paper_findings(experiments: Mapping[str, "Results"], seed: int) -> list["Findings"]:
-    modules = (import_module(f"{__package__}.{paper}.findings") for paper in PAPERS)
-    return [module.findings(experiments, seed) for module in modules]
+def check_readings(study: Study, config: Config) -> None:
+    for experiment in study.experiments:
+        if experiment.reading:
+            with config.at("experiments", experiment.name, "reading"):
+                check_choice("paper", experiment.reading.paper, PAPERS)
 
 
-def paper_pictures(experiments: Mapping[str, "Results"], seed: int) -> list["Picture"]:
-    modules = (import_module(f"{__package__}.{paper}.figures") for paper in PAPERS)
-    return [picture for module in modules for picture in module.pictures(experiments, seed)]
+def stated_study(paper: str) -> Study:
+    path = FOLDER / paper / "stated.yaml"
+    return study_of(Config.of_file(path if path.exists() else path.with_name("experiments.yaml")))
+
+
+def evidence_for(paper: str, run: Mapping[str, "Results"], seed: int) -> "Evidence":
+    from mixmedoids.papers.evidence import Evidence
+    from mixmedoids.papers.stated import Match
+
+    stated = stated_study(paper).experiments
+    readings = [
+        results
+        for results in run.values()
+        if results.experiment.reading and results.experiment.reading.paper == paper
+    ]
+    return Evidence(
+        seed, run, {item.name: Match(run.get(item.name), item) for item in stated}, readings
+    )
+
+
+def paper_findings(
+    run: Mapping[str, "Results"], seed: int
+) -> Iterator[tuple["Findings", "Evidence"]]:
+    for paper in PAPERS:
+        evidence = evidence_for(paper, run, seed)
+        yield import_module(f"{__package__}.{paper}.findings").findings(evidence), evidence
+
+
+def paper_pictures(run: Mapping[str, "Results"], seed: int) -> Iterator["Picture"]:
+    for paper in PAPERS:
+        figures = import_module(f"{__package__}.{paper}.figures")
+        yield from figures.pictures(evidence_for(paper, run, seed))

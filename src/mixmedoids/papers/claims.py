@@ -8,7 +8,8 @@ import pandas as pd
 
 from mixmedoids.study.reporting.results import UNIT, Results
 
-LEAST_UNITS = 50
+HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "undecided"
+DEPENDS = "depends on the implementation"
 
 
 class Claim(NamedTuple):
@@ -19,26 +20,26 @@ class Claim(NamedTuple):
     high: float
     measure: str
     criterion: str
+    remark: str = ""
 
 
-def judged(claim: str, measure: str, interval: Sequence[float], least: float, most: float) -> Claim:
+def judged(
+    claim: str, measure: str, interval: Sequence[float], least: float, most: float, remark: str = ""
+) -> Claim:
     """It holds if the interval lies between the bounds, and fails if it lies wholly outside."""
     effect, low, high = interval
-    verdict = "undecided"
+    verdict = UNDECIDED
     if least < low and high < most:
-        verdict = "holds"
+        verdict = HOLDS
     elif high < least or low > most:
-        verdict = "does not hold"
+        verdict = FAILS
     bounds = {"above": least, "below": most}
     criterion = " and ".join(
         f"{word} {bound:g}" for word, bound in bounds.items() if np.isfinite(bound)
     )
-    return Claim(claim, verdict, effect, low, high, measure, f"interval {criterion}")
+    return Claim(claim, verdict, effect, low, high, measure, f"interval {criterion}", remark)
 
 
-def means_by_method(results: Results | None, column: str, *needed: str) -> pd.DataFrame | None:
-    """Return a row for each data set and a column for each method, if the run has them."""
-    if results is None or not (column == "seconds" or results.has_score(column)):
-        return None
-    means = results.fits.groupby([*UNIT, "method"], sort=False)[column].mean().unstack(sort=False)
-    return means if set(needed) <= set(means) else None
+def means_by_method(results: Results, column: str) -> pd.DataFrame:
+    """Return a row for each data set and a column for each method."""
+    return results.fits.groupby([*UNIT, "method"], sort=False)[column].mean().unstack(sort=False)

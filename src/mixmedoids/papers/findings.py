@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mixmedoids.papers.claims import Claim
-from mixmedoids.papers.real_data import Comparator
-from mixmedoids.papers.verdicts import Paper, Verdict
+from mixmedoids.papers.comparators import Comparator
+from mixmedoids.papers.overview import Overview
+from mixmedoids.papers.readings import Choice, Trial
+from mixmedoids.papers.verdicts import Contradiction, Paper, Verdict
 from mixmedoids.report.sheets import Sheet
-from mixmedoids.study.reporting.results import Results
-
-Experiments = Mapping[str, Results]
 
 
 class Findings(NamedTuple):
@@ -18,6 +17,12 @@ class Findings(NamedTuple):
     paper: Paper
     sheets: Sequence[Sheet]  # in the order of the page
     verdicts: Mapping[str, Sequence[Verdict]]  # by the part of the paper
+    overview: Overview | None = None
     claims: Sequence[Claim] = ()
+    trials: Sequence[Trial] = ()
+    choices: Sequence[Choice] = ()
+    contradictions: Sequence[Contradiction] = ()
     comparators: Sequence[Comparator] = ()
+    comparator_note: str = ""
+    guessed: Mapping[str, int] = {}  # by part: the numbers that one constant is consistent with
     note: str = ""  # under the counts of verdicts

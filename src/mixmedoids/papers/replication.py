@@ -1,58 +1,82 @@
 """Join the findings of all papers, and sum them up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
 from mixmedoids.papers.catalogue import paper_findings
 from mixmedoids.papers.claims import Claim
-from mixmedoids.papers.findings import Experiments, Findings
+from mixmedoids.papers.evidence import Evidence
+from mixmedoids.papers.explanations import comparator_sheets, reading_sheets
+from mixmedoids.papers.findings import Findings
 from mixmedoids.papers.verdicts import REPRODUCED, VERDICTS, Verdict, verdict_frame
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.reporting.page import SUMMARY
+from mixmedoids.study.reporting.results import Results
 
-COMPARATORS = "Other algorithms"
 
-
-def replicate(experiments: Experiments, seed: int) -> tuple[list[Sheet], list[Verdict]]:
-    papers = paper_findings(experiments, seed)
+def replicate(run: Mapping[str, Results], seed: int) -> tuple[list[Sheet], list[Verdict]]:
+    judged = list(paper_findings(run, seed))
+    papers = [findings for findings, _ in judged]
     verdicts = [item for paper in papers for part in paper.verdicts.values() for item in part]
     verdicts.sort(key=lambda verdict: (verdict.paper, verdict.table))
-    claims = pd.DataFrame(
-        [claim for paper in papers for claim in paper.claims], columns=list(Claim._fields)
-    )
-    note = " ".join(paper.note for paper in papers if paper.note)
     sheets = [
-        Sheet("verdict_counts", SUMMARY, "Published numbers", _counts(papers), note),
-        Sheet("claims", SUMMARY, "The papers' claims", claims, "Low and high span a 95% interval."),
-        Sheet(
-            "discrepancies",
-            SUMMARY,
-            "Discrepancies",
-            _discrepancies(papers, verdicts),
-            key_columns=3,
-        ),
+        _overview(papers),
+        *_not_judged(judged),
+        _claims(papers),
+        _counts(papers),
+        _discrepancies(papers, verdicts),
+        *reading_sheets(papers),
         *(sheet for paper in papers for sheet in paper.sheets),
+        *comparator_sheets(papers),
     ]
-    if rows := [row for paper in papers for row in paper.comparators]:
-        columns = ["algorithm", "data set", "measure", "quoted", "ours", "low", "high", "seeds"]
-        title = "Other algorithms, beside the figures that the papers quote"
-        note = "The papers give no settings for these, so they get no verdict."
-        sheets.append(
-            Sheet("comparators", COMPARATORS, title, pd.DataFrame(rows, columns=columns), note)
-        )
     return sheets, verdicts
 
 
-def _counts(papers: Sequence[Findings]) -> pd.DataFrame:
+def _overview(papers: Sequence[Findings]) -> Sheet:
+    rows = [findings.overview for findings in papers if findings.overview]
+    table = pd.DataFrame(rows, columns=["paper", "what it says", "what we found", "how sure"])
+    return Sheet("overview", SUMMARY, "The replication in short", table)
+
+
+def _not_judged(judged: Sequence[tuple[Findings, Evidence]]) -> Iterator[Sheet]:
+    if rows := [
+        [findings.paper.authors, *omission]
+        for findings, evidence in judged
+        for match in evidence.matches.values()
+        for omission in match.omissions
+    ]:
+        table = pd.DataFrame(rows, columns=["paper", "experiment", "no verdict on", "why"])
+        note = (
+            "Only fits with the values of the shipped config/config.yaml are compared with a "
+            "paper, and a claim is judged only on all the fits that it rests on. fits.csv has "
+            "every fit."
+        )
+        yield Sheet("not_judged", SUMMARY, "What this run does not judge", table, note)
+
+
+def _claims(papers: Sequence[Findings]) -> Sheet:
+    rows = [[*claim, findings.paper.authors] for findings in papers for claim in findings.claims]
+    table = pd.DataFrame(rows, columns=[*Claim._fields, "paper"])
+    return Sheet(
+        "claims", SUMMARY, "The papers' claims", table, "Low and high span a 95% interval."
+    )
+
+
+def _counts(papers: Sequence[Findings]) -> Sheet:
     rows = []
     for findings in papers:
         for part, verdicts in findings.verdicts.items():
             if words := [item.verdict for item in verdicts]:
-                rows.append([f"{findings.paper.authors}, {part}", *map(words.count, VERDICTS)])
-    return pd.DataFrame(rows, columns=["part", *VERDICTS])
+                name = f"{findings.paper.authors}, {part}"
+                rows.append([name, *map(words.count, VERDICTS), findings.guessed.get(part)])
+    guessed = "consistent with a constant guess"
+    table = pd.DataFrame(rows, columns=["part", *VERDICTS, guessed]).astype({guessed: "Int64"})
+    note = " ".join(paper.note for paper in papers if paper.note)
+    return Sheet("verdict_counts", SUMMARY, "The published numbers", table, note)
 
 
-def _discrepancies(papers: Sequence[Findings], verdicts: Sequence[Verdict]) -> pd.DataFrame:
+def _discrepancies(papers: Sequence[Findings], verdicts: Sequence[Verdict]) -> Sheet:
     frame = verdict_frame([item for item in verdicts if item.note and item.verdict != REPRODUCED])
-    return frame.assign(paper=frame["paper"].map(dict(findings.paper for findings in papers)))
+    frame["paper"] = frame["paper"].map(dict(findings.paper for findings in papers))
+    return Sheet("discrepancies", SUMMARY, "Discrepancies", frame, key_columns=3)

@@ -32,6 +32,14 @@ class Verdict(NamedTuple):
     note: str = ""
 
 
+class Contradiction(NamedTuple):
+    """A published number that others of the same paper rule out."""
+
+    item: str
+    published: str
+    finding: str
+
+
 def decimals(printed: str) -> int:
     return len(printed.partition(".")[2])
 

@@ -67,15 +67,20 @@ def kprototypes(
     rng: np.random.Generator,
     restarts: int = 5,
     gamma: float | None = None,
+    scale: str = "sd",
 ) -> np.ndarray | None:
-    """Huang's k-prototypes on standardised numbers (kmodes)"""
+    """Huang's k-prototypes on numbers divided by their sd or range (kmodes)"""
     from kmodes.kmodes import KModes
     from kmodes.kprototypes import KPrototypes
 
     check_count("restarts", restarts)
     if gamma is not None and not (isinstance(gamma, int | float) and gamma >= 0):
         raise InputError(f"gamma is {gamma!r}. Use a number of at least 0.")
+    check_choice("scale", scale, ("sd", "range"))
     numbers, codes = _numbers_and_codes(frame)
+    if scale == "range":
+        spans = np.ptp(numbers, axis=0)
+        numbers /= np.where(spans > 0, spans, 1)
     if not codes.size:
         return _kmeans(numbers, k, rng, restarts)
     if not numbers.size:

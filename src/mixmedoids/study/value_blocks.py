@@ -23,13 +23,13 @@ class ValueBlocksMethod(MedoidMethod):
     """The first row of each of the first k blocks of equal (sd, sum) of scaled values."""
 
     def settings_for(self, task: Task, matrix: Matrix) -> k_medoids.Method:
-        values = _scaled(task.rows.table)
+        values = scaled_values(task.rows.table)
         blocks = block_numbers(values.std(axis=0).round(DECIMALS), values.sum(axis=0))
         start = k_medoids.GivenStart(first_of_blocks(matrix, blocks, task.k))
         return replace(self.settings, start=start)
 
 
-def _scaled(table: Table) -> np.ndarray:
+def scaled_values(table: Table) -> np.ndarray:
     """Map each column to 0 ... 1, a label by its level's number. Empty cells get the mean."""
     values = np.vstack([table.numeric, np.where(table.codes == MISSING, np.nan, table.codes)])
     is_known = ~np.isnan(values)

@@ -1,51 +1,139 @@
-"""The paper's claims."""
+"""The paper's claims on how well its algorithm finds the groups."""
 
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
-from mixmedoids.papers.claims import LEAST_UNITS, Claim, judged, means_by_method
-from mixmedoids.papers.findings import Experiments
+from mixmedoids.papers.budiaji2019 import PAPER
+from mixmedoids.papers.budiaji2019.simulation import published_cells
+from mixmedoids.papers.claims import FAILS, HOLDS, Claim, judged, means_by_method
+from mixmedoids.papers.evidence import Evidence
+from mixmedoids.papers.printed import numbers_of
+from mixmedoids.papers.verdicts import Contradiction
 from mixmedoids.study.reporting.results import Results
 from mixmedoids.study.statistics.estimates import estimate, pooled_estimate
 
+SFKM_IS_WORST, SKM_EQUALS_PAM = "SFKM is worst", "SKM equals PAM"
 RAND_MARGIN = 0.005  # half of the last digit that the paper prints
+CANBERRA_SETS = ("iris", "wine")  # the paper tries this eighth GDF on no others
 
 
-def claims(experiments: Experiments, simulation_is_complete: bool) -> Iterator[Claim]:
-    if simulation_is_complete:
-        yield from _order_of_methods(experiments["simulation"])
-    if restarts := experiments.get("restarts"):
-        yield from _enough_starts(restarts)
-    if timing := experiments.get("timing"):
-        yield from _speed(timing)
+def quality_claims(evidence: Evidence) -> Iterator[Claim]:
+    if simulation := evidence.whole("simulation", "rand", "pam", "sfkm", "skm"):
+        yield from _order_of_methods(simulation)
+    if restarts := evidence.whole("restarts", "rand", "pam", "s=20"):
+        yield _enough_starts(restarts)
+    if real := evidence.whole("budiaji_real", "accuracy", "skm"):
+        by_seed = 100 * real.fits.pivot(
+            index=["data", "replication"], columns="distance", values="accuracy"
+        )
+        yield _beats_the_quoted(by_seed)
+        yield _best_gdf(by_seed)
+
+
+def _published_means() -> pd.DataFrame:
+    return published_cells().pivot(index=["data", "distance"], columns="method", values="published")
+
+
+def contradictions() -> Iterator[Contradiction]:
+    gain = _published_means().eval("skm - sfkm")
+    if (gain <= 0).any():
+        yield Contradiction(
+            "section 3.1.4",
+            "SKM beats SFKM in all settings",
+            f"Tables 4 to 7 show SKM ahead in {(gain > 0).sum()} of their {len(gain)} cases, level "
+            f"in {(gain == 0).sum()} and behind in {(gain < 0).sum()}. We judge the claim on the "
+            "mean.",
+        )
 
 
 def _order_of_methods(simulation: Results) -> Iterator[Claim]:
-    if (rand := means_by_method(simulation, "rand", "pam", "sfkm", "skm")) is None:
-        return
+    rand, printed = means_by_method(simulation, "rand"), _published_means().mean()
     rival = rand[["pam", "skm"]].mean().idxmin()
-    measure = f"Rand, {rival.upper()} (the nearer rival) − SFKM, {len(rand)} data sets"
-    gap = pooled_estimate(rand[rival] - rand["sfkm"], simulation.drawn)
-    yield judged("SFKM is worst", measure, gap[:3], 0, np.inf)
-    measure = f"Rand, PAM − SKM, {len(rand)} data sets"
-    gap = pooled_estimate(rand["pam"] - rand["skm"], simulation.drawn)
-    yield judged("SKM equals PAM", measure, gap[:3], -RAND_MARGIN, RAND_MARGIN)
+    for claim, first, second, least, most in (
+        (SFKM_IS_WORST, rival, "sfkm", 0, np.inf),
+        (SKM_EQUALS_PAM, "pam", "skm", -RAND_MARGIN, RAND_MARGIN),
+    ):
+        gap = pooled_estimate(rand[first] - rand[second], simulation.drawn)
+        measure = f"Rand, {first.upper()} − {second.upper()}, {len(rand)} data sets"
+        remark = f"In the paper's tables this gap is {printed[first] - printed[second]:.3f}."
+        yield judged(claim, measure, gap[:3], least, most, remark)
 
 
-def _enough_starts(restarts: Results) -> Iterator[Claim]:
-    rand = means_by_method(restarts, "rand", "s=20", "s=100")
-    if rand is not None and len(rand) >= LEAST_UNITS:
-        measure = f"Rand, s = 100 − s = 20, {len(rand)} data sets"
-        gain = pooled_estimate(rand["s=100"] - rand["s=20"], restarts.drawn)
-        yield judged("s = 20 is enough", measure, gain[:3], -np.inf, RAND_MARGIN)
+def _enough_starts(restarts: Results) -> Claim:
+    """Enough to be as good as PAM, where that is hardest: at the paper's largest k."""
+    rand = means_by_method(restarts, "rand")
+    gaps = {
+        source.factors["k"]: estimate((rand["s=20"] - rand["pam"]).loc[source.name])
+        for source in restarts.experiment.sources
+    }
+    least, most = min(gaps), max(gaps)
+    printed = _published_means().loc[f"k={most}"].eval("skm - pam").mean()
+    remark = (
+        f"At k = {least} the gap is {gaps[least].mean:.4f}. Our criterion is stricter than the "
+        f"authors', who call the two similar with a gap of {printed:.4f} at k = {most} (Table 5)."
+    )
+    measure = f"Rand, SKM with s = 20 − PAM, at k = {most}, {gaps[most].units} data sets"
+    claim = "s = 20 is enough to match PAM"
+    return judged(claim, measure, gaps[most][:3], -RAND_MARGIN, np.inf, remark)
 
 
-def _speed(timing: Results) -> Iterator[Claim]:
-    settings = [item for item in timing.experiment.sources if {"n", "k"} <= item.factors.keys()]
-    if not settings or (seconds := means_by_method(timing, "seconds", "pam", "skm")) is None:
-        return
-    name = max(settings, key=lambda item: (item.factors["n"], item.factors["k"])).name
-    ratio = np.exp(estimate(np.log(seconds["skm"] / seconds["pam"]).loc[name])[:3])
-    measure = f"time of our SKM / our PAM at {name}; R's may rank otherwise"
-    yield judged("SKM is faster than PAM for large n and k", measure, ratio.tolist(), -np.inf, 1)
+def _named_gdfs() -> dict[str, list[str]]:
+    """Return the GDFs with which each set reaches its figure in Table 8."""
+    named: dict[str, list[str]] = {}
+    for number in numbers_of(PAPER):
+        named.setdefault(number.dataset, []).append(number.gdf)
+    return named
+
+
+def _beats_the_quoted(by_seed: pd.DataFrame) -> Claim:
+    quoted = PAPER.published("quoted").astype({"quoted": float}).groupby("dataset")["quoted"].max()
+    leads = {
+        data: estimate(by_seed.loc[data][gdfs].mean(axis=1) - quoted[data])
+        for data, gdfs in _named_gdfs().items()
+    }
+    closest = min(leads, key=lambda data: leads[data].low)
+    with_gower = (by_seed["gower"].groupby("data").mean() - quoted > 0).sum()
+    measure = (
+        "points of accuracy, SKM's mean over seeds − the best quoted figure, on the closest of the "
+        f"{len(leads)} sets ({closest})"
+    )
+    remark = (
+        "Each set's distance was picked by its accuracy, which takes the true classes. With "
+        f"Gower's distance throughout, SKM leads on {with_gower} of the {len(leads)}."
+    )
+    claim = "SKM beats the quoted algorithms on real data"
+    return judged(claim, measure, leads[closest][:3], 0, np.inf, remark)
+
+
+def _best_gdf(by_seed: pd.DataFrame) -> Claim:
+    """The authors ran each GDF once, so it is enough that theirs wins with some seed."""
+    named, remarks, lost = _named_gdfs(), [], 0
+    for data, gdfs in named.items():
+        runs = by_seed.loc[data].drop(columns=[] if data in CANBERRA_SETS else "canberra")
+        wins = (runs[gdfs].max(axis=1) == runs.max(axis=1)).sum()
+        means = runs.mean().round(1)
+        if not wins:
+            lost += 1
+            best = " and ".join(means.index[means == means.max()])
+            remarks.append(
+                f"On {data}, {gdfs[0]} gives {means[gdfs[0]]}, behind the {means.max()} of {best}; "
+                f"the published figure is {_published_figure(data)}."
+            )
+        elif wins < len(runs):
+            remarks.append(f"On {data} it wins with {wins} of {len(runs)} seeds.")
+    return Claim(
+        "Table 8's GDF is each set's best",
+        FAILS if lost else HOLDS,
+        len(named) - lost,
+        np.nan,
+        np.nan,
+        f"sets of {len(named)} on which it is the best with some seed",
+        f"all {len(named)}",
+        " ".join(remarks),
+    )
+
+
+def _published_figure(data: str) -> str:
+    return next(number.published for number in numbers_of(PAPER) if number.dataset == data)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from mixmedoids.papers.budiaji2019 import DEFINITIONS, OUR_TIMES, SIMULATION, TIMING
 from mixmedoids.papers.budiaji2019.five_clusters import FiveClusters
 from mixmedoids.papers.budiaji2019.simulation import Simulation, simulation_of
-from mixmedoids.papers.findings import Experiments
+from mixmedoids.papers.evidence import Evidence
 from mixmedoids.report.plots import GREY, Picture, legend, look, panels, ring
 from mixmedoids.study.labels import METHOD_LABELS
 from mixmedoids.study.statistics.estimates import estimate
@@ -18,8 +18,8 @@ from mixmedoids.study.statistics.estimates import estimate
 METHODS = ("pam", "sfkm", "skm", "varkm")  # each keeps its look in every figure
 
 
-def pictures(experiments: Experiments, seed: int) -> Iterator[Picture]:
-    if (simulation := simulation_of(experiments)) and len(simulation.cells):
+def pictures(evidence: Evidence) -> Iterator[Picture]:
+    if (simulation := simulation_of(evidence)) and len(simulation.cells):
         title = "Published against replicated, cell by cell"
         note = "One point for each cell of Tables 4 to 7. On the line, the two are equal."
         yield Picture(
@@ -31,11 +31,13 @@ def pictures(experiments: Experiments, seed: int) -> Iterator[Picture]:
             "extension, outside the verdicts."
         )
         yield Picture("simulation_spread", SIMULATION, title, partial(_spread, simulation), note)
-    if timing := experiments.get("timing"):
+    if timing := evidence.as_run.get("timing"):
         yield from _timing_pictures(timing.fits)
     note = "Rings mark the medoids. Only the start that R's kmed uses gives the paper's failure."
     title = "Figure 1. Five clusters of unbalanced orientation"
-    yield Picture("budiaji_figure1", DEFINITIONS, title, partial(_five_clusters, seed), note)
+    yield Picture(
+        "budiaji_figure1", DEFINITIONS, title, partial(_five_clusters, evidence.seed), note
+    )
 
 
 def _against(simulation: Simulation) -> Figure:

@@ -1,62 +1,129 @@
 """The tables, verdicts and claims of the paper."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from mixmedoids.papers.budiaji2019 import OUR_TIMES, PAPER, SIMULATION, TIMING
-from mixmedoids.papers.budiaji2019.claims import claims
+from mixmedoids.papers.budiaji2019 import PAPER, SIMULATION
+from mixmedoids.papers.budiaji2019.claims import (
+    SFKM_IS_WORST,
+    SKM_EQUALS_PAM,
+    contradictions,
+    quality_claims,
+)
 from mixmedoids.papers.budiaji2019.definitions import gdf_sheets
 from mixmedoids.papers.budiaji2019.five_clusters import FiveClusters
+from mixmedoids.papers.budiaji2019.proportion import Constant, choice_of_test, guess_sentence
 from mixmedoids.papers.budiaji2019.real_data import real_data_sheets
-from mixmedoids.papers.budiaji2019.simulation import LEAST_REPLICATIONS, Simulation, simulation_of
-from mixmedoids.papers.claims import means_by_method
-from mixmedoids.papers.findings import Experiments, Findings
-from mixmedoids.papers.real_data import comparators, judged_rows, verdicts_in
+from mixmedoids.papers.budiaji2019.simulation import Simulation, simulation_of
+from mixmedoids.papers.budiaji2019.simulation_tables import simulation_sheets
+from mixmedoids.papers.budiaji2019.timing import SKM_IS_FASTER, speed_claims, timing_sheets
+from mixmedoids.papers.claims import Claim, means_by_method
+from mixmedoids.papers.comparators import comparators
+from mixmedoids.papers.evidence import Evidence
+from mixmedoids.papers.findings import Findings
+from mixmedoids.papers.overview import (
+    NOTHING_JUDGED,
+    Overview,
+    claim_sentences,
+    real_data_sentences,
+    share_word,
+)
+from mixmedoids.papers.printed import numbers_of
+from mixmedoids.papers.readings import choices_of, trials_of
+from mixmedoids.papers.real_data import Judged, judged_numbers
 from mixmedoids.report.sheets import Sheet
-from mixmedoids.study.labels import METHOD_LABELS
 from mixmedoids.study.reporting.results import Results
 from mixmedoids.study.statistics.estimates import estimate
 
-NO_SIMULATION_VERDICTS = (
-    "This run gives no simulation verdicts: they need all 16 settings and 7 GDFs, with at least "
-    f"{LEAST_REPLICATIONS} replications."
+SIMULATED_CELLS = "simulation (Tables 4–7)"
+ASKED = (
+    "It proposes SKM, a method that tries twenty random starts and keeps the best. SKM is said to "
+    "find groups better than the older method SFKM, to match the standard method PAM, and to be "
+    "faster than PAM when rows and groups are many."
+)
+MAIN_CLAIMS = {
+    SFKM_IS_WORST: "SKM finds groups better than SFKM",
+    SKM_EQUALS_PAM: "SKM does about as well as PAM",
+    SKM_IS_FASTER: "SKM is faster than PAM",
+}
+RIVALS = (
+    "The quoted k-prototypes is a variant; we run Huang's original from one start, which is "
+    "k-means on Iris. We scale numbers to their range, as that comes nearer to Credit's quoted "
+    "figure than their sd does."
 )
 
 
-def findings(experiments: Experiments, seed: int) -> Findings:
-    simulation, real = simulation_of(experiments), experiments.get("budiaji_real")
-    rows = judged_rows(PAPER, real)
+def findings(evidence: Evidence) -> Findings:
+    simulation, figure1 = simulation_of(evidence), FiveClusters.fitted(evidence.seed)
+    trials = list(trials_of(PAPER, evidence.readings))
+    real = judged_numbers(PAPER, evidence.stated("budiaji_real"), trials)
+    verdicts = [item.verdict for item in real]
+    claims = [*quality_claims(evidence), *speed_claims(evidence)]
+    choices = [*choices_of(PAPER, evidence.readings, verdicts), figure1.choice_of_start()]
+    if simulation and simulation.is_complete:
+        choices.append(choice_of_test(simulation))
     return Findings(
         PAPER,
         sheets=[
-            *(simulation.sheets() if simulation else ()),
-            *_restarts(experiments.get("restarts")),
-            *(real_data_sheets(real, rows) if real else ()),
-            *_timing(experiments.get("timing")),
-            FiveClusters.fitted(seed).sheet(),
+            *(simulation_sheets(simulation, evidence.seed) if simulation else ()),
+            *_restarts(evidence.as_run.get("restarts")),
+            *real_data_sheets(evidence.as_run.get("budiaji_real"), real),
+            *timing_sheets(evidence.as_run.get("timing")),
+            figure1.sheet(),
             *gdf_sheets(),
         ],
         verdicts={
-            "simulation (Tables 4–7)": list(simulation.verdicts()) if simulation else [],
-            "real data (Table 8)": verdicts_in(rows),
+            SIMULATED_CELLS: list(simulation.verdicts()) if simulation else [],
+            "real data (Table 8)": verdicts,
         },
-        claims=list(claims(experiments, simulation is not None and simulation.is_complete)),
-        comparators=comparators(PAPER, experiments.get("comparators")),
+        overview=_overview(simulation, real, claims),
+        claims=claims,
+        trials=trials,
+        choices=choices,
+        contradictions=list(contradictions()),
+        comparators=list(comparators(PAPER, evidence)),
+        comparator_note=RIVALS,
+        guessed={SIMULATED_CELLS: Constant.best_for(simulation.judged).consistent}
+        if simulation
+        else {},
         note=_note(simulation),
     )
 
 
+def _overview(
+    simulation: Simulation | None, real: Sequence[Judged], claims: Sequence[Claim]
+) -> Overview:
+    found = claim_sentences(claims, MAIN_CLAIMS) + real_data_sentences(real, len(numbers_of(PAPER)))
+    how_sure = "This run lacks part of the paper's simulation, on which its main claims rest."
+    if simulation and simulation.is_complete:
+        cells = simulation.cells
+        published = share_word(cells["inside"].sum(), len(cells))
+        guessed = share_word(Constant.best_for(cells).consistent, len(cells))
+        how_sure = (
+            "The order of the methods rests on hundreds of newly simulated tables. The printed "
+            "simulation scores can be checked only roughly, as the authors' tables are unknown: "
+            f"{published} lie within the range of ours, but one constant guess would fit {guessed} "
+            "of those ranges too."
+        )
+    return Overview("Budiaji & Leisch (2019)", ASKED, " ".join(found) or NOTHING_JUDGED, how_sure)
+
+
 def _note(simulation: Simulation | None) -> str:
-    if simulation is None or not simulation.is_complete:
-        return NO_SIMULATION_VERDICTS
-    rules = simulation.rules()
-    met = (rules["verdict"] == "met").groupby(rules["rule"]).all()
-    return f"The simulation meets {met.sum()} of its {len(met)} whole-study rules."
+    if simulation is None or simulation.judged.empty:
+        return "This run gives no simulation verdicts."
+    outcome = "The rules for the whole study are not judged, as the run lacks some of its cells."
+    if simulation.is_complete:
+        rules = simulation.rules()
+        met = (rules["verdict"] == "met").groupby(rules["rule"]).all()
+        outcome = f"The simulation meets {met.sum()} of its {len(met)} whole-study rules."
+    return f"{guess_sentence(simulation.judged)} {outcome}"
 
 
 def _restarts(results: Results | None) -> Iterator[Sheet]:
-    if (rand := means_by_method(results, "rand", "pam")) is None:
+    if results is None or not results.has_score("rand"):
+        return
+    if "pam" not in (rand := means_by_method(results, "rand")):
         return
     rows = [
         [data, method, means[method].mean(), *estimate(means[method] - means["pam"])[:3]]
@@ -66,10 +133,3 @@ def _restarts(results: Results | None) -> Iterator[Sheet]:
     table = pd.DataFrame(rows, columns=["setting", "SKM", "Rand", "minus PAM", "low", "high"])
     note = "Our addition. Low and high span a 95% interval of the paired difference."
     yield Sheet("restarts", SIMULATION, "SKM with s starts, against PAM", table, note)
-
-
-def _timing(results: Results | None) -> Iterator[Sheet]:
-    if results is not None:
-        seconds = results.fits.groupby(["n", "k", "method"], sort=False)["seconds"].mean()
-        table = (1000 * seconds).unstack(sort=False).rename(columns=METHOD_LABELS).reset_index()
-        yield Sheet("budiaji_run_times", TIMING, "Mean milliseconds of one fit", table, OUR_TIMES)

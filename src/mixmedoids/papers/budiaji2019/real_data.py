@@ -1,36 +1,45 @@
 """Tables 3 and 8: SKM on the UCI data sets."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from mixmedoids.papers.budiaji2019 import PAPER, REAL_DATA
-from mixmedoids.papers.real_data import (
-    at_least_total,
-    dataset_profiles,
-    printed_runs,
-    quoted_figures,
-    span,
-)
+from mixmedoids.papers.comparators import quoted_figures
+from mixmedoids.papers.printed import printed_runs, span
+from mixmedoids.papers.real_data import Judged, at_least_total, dataset_profiles
 from mixmedoids.report.sheets import Sheet
 from mixmedoids.study.reporting.results import Results
 
 
-def real_data_sheets(results: Results, rows: pd.DataFrame) -> Iterator[Sheet]:
-    table = rows[["dataset", "gdf", "published", "ours", "low", "high", "verdict"]]
-    table = table.set_axis(["data set", "GDF", *table.columns[2:]], axis=1)
-    table["others, as quoted"] = [
-        quoted_figures(PAPER, name, "accuracy") for name in rows["dataset"]
+def real_data_sheets(as_run: Results | None, judged: Sequence[Judged]) -> Iterator[Sheet]:
+    if as_run is None:
+        return
+    note = f"Ours is the default seed's; low and high span {as_run.experiment.replications} seeds."
+    if judged:
+        yield _table8(judged, note)
+    if as_run.has_score("accuracy"):
+        yield from _behind_table8(as_run, note)
+    yield Sheet("budiaji_table3", REAL_DATA, "Table 3. The data sets", dataset_profiles(as_run))
+
+
+def _table8(judged: Sequence[Judged], note: str) -> Sheet:
+    rows = [
+        {
+            "data set": number.dataset,
+            "GDF": number.gdf,
+            "published": verdict.published,
+            "ours": verdict.ours,
+            "low": verdict.low,
+            "high": verdict.high,
+            "verdict": verdict.verdict,
+            "others, as quoted": quoted_figures(PAPER, number.dataset, number.measure),
+        }
+        for number, verdict, _ in judged
     ]
-    seeds = results.fits["replication"].nunique()
-    note = f"Ours is the default seed's; low and high span {seeds} seeds."
-    yield Sheet(
-        "budiaji_table8", REAL_DATA, "Table 8. Accuracy of SKM (%)", table, note, key_columns=2
-    )
-    if results.has_score("accuracy"):
-        yield from _behind_table8(results, note)
-    yield Sheet("budiaji_table3", REAL_DATA, "Table 3. The data sets", dataset_profiles(results))
+    title = "Table 8. Accuracy of SKM (%)"
+    return Sheet("budiaji_table8", REAL_DATA, title, pd.DataFrame(rows), note, key_columns=2)
 
 
 def _behind_table8(results: Results, note: str) -> Iterator[Sheet]:

@@ -6,60 +6,81 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from mixmedoids.papers.claims import LEAST_UNITS, Claim, judged, means_by_method
-from mixmedoids.papers.findings import Experiments
-from mixmedoids.study.reporting.results import UNIT
-from mixmedoids.study.statistics.estimates import estimate, pooled_estimate
+from mixmedoids.clustering.matrix import Matrix
+from mixmedoids.clustering.starts import block_numbers, distance_sds
+from mixmedoids.clustering.ties import tie_ranks
+from mixmedoids.distances.pairwise import pairwise_distances
+from mixmedoids.papers.claims import FAILS, HOLDS, Claim, judged, means_by_method
+from mixmedoids.papers.evidence import Evidence
+from mixmedoids.papers.kariyam2022 import PAPER
+from mixmedoids.study.reporting.results import UNIT, Results
+from mixmedoids.study.statistics.estimates import estimate
+from mixmedoids.study.value_blocks import scaled_values
+from mixmedoids.table.columns import Table
 
+WHOLE_CLUSTERS = "Var-KM leaves no cluster empty, and identical objects together"
+COMPARABLE = "Var-KM is comparable to the others"
 ARI_MARGIN = 0.05
+ZOO_BLOCKS = (25, 30)  # of equal sd, and of equal sd and sum
 
 
-def claims(experiments: Experiments) -> Iterator[Claim]:
-    yield from _whole_clusters(experiments)
-    yield from _comparable(experiments)
+def claims(evidence: Evidence, zoo: Table) -> Iterator[Claim]:
+    real = evidence.whole("kariyam_real", "split", "varkm")
+    if real and (simulated := evidence.whole("duplicates", "split", "varkm")):
+        yield _whole_clusters(real, simulated)
+    if real := evidence.whole("kariyam_real", "ari", "varkm"):
+        yield _comparable(real)
+    yield _zoo_blocks(zoo)
 
 
-def _comparable(experiments: Experiments) -> Iterator[Claim]:
-    if (ari := means_by_method(experiments.get("kariyam_real"), "ari", "varkm", "pam")) is None:
-        return
-    gap = estimate((ari["varkm"] - ari["pam"]).groupby("data").mean())
-    measure = f"ARI, Var-KM − PAM, {gap.units} real data sets"
-    rand = means_by_method(experiments.get("simulation"), "rand", "varkm", "pam")
-    if rand is not None and len(rand) >= LEAST_UNITS:
-        drawn = pooled_estimate(rand["varkm"] - rand["pam"], experiments["simulation"].drawn)
-        measure += f"; in our simulation, Rand {drawn.mean:.3f} ± {drawn.high - drawn.mean:.3f}"
-    yield judged("Var-KM is comparable to the others", measure, gap[:3], -ARI_MARGIN, np.inf)
-
-
-def _whole_clusters(experiments: Experiments) -> Iterator[Claim]:
+def _whole_clusters(real: Results, simulated: Results) -> Claim:
     # A real set is one data set, however often it is clustered.
-    scored = [
-        item.fits.assign(
-            replication=item.fits["replication"].where(item.fits["data"].isin(item.drawn), 0)
-        )
-        for item in experiments.values()
-        if item.has_score("split")
-    ]
-    if not scored:
-        return
-    fits = pd.concat(scored)
+    fits = pd.concat([real.fits.assign(replication=0), simulated.fits])
     broken = (fits["outcome"] != "ok") | (fits["split"] > 0)
-    by_method = broken.groupby([fits[key] for key in ("method", "experiment", *UNIT)]).any()
-    if "varkm" not in by_method:
-        return
+    by_method = broken.groupby([fits[key] for key in ("method", *UNIT)]).any()
     bad, count = int(by_method["varkm"].sum()), len(by_method["varkm"])
     low = betaincinv(bad, count - bad + 1, 0.025) if bad else 0.0  # Clopper and Pearson's interval
     high = betaincinv(bad + 1, count - bad, 0.975) if bad < count else 1.0
     measure = f"share of {count} data sets with an empty cluster or split twins"
+    remark = "Most of these sets are simulated, and full of identical objects."
     if "sfkm" in by_method:
-        measure += f"; for SFKM {by_method['sfkm'].mean():.2f}"
-    claim = "Var-KM leaves no cluster empty, and identical objects together"
-    yield Claim(
-        claim,
-        "does not hold" if bad else "holds",
-        bad / count,
-        low,
-        high,
-        measure,
-        "no such data set",
+        remark += f" SFKM fails on {by_method['sfkm'].sum()} of {len(by_method['sfkm'])}."
+    verdict = FAILS if bad else HOLDS
+    return Claim(
+        WHOLE_CLUSTERS, verdict, bad / count, low, high, measure, "no such data set", remark
     )
+
+
+def _comparable(real: Results) -> Claim:
+    """The others are the methods that Table 5 quotes."""
+    quoted = PAPER.published("quoted").query("measure == 'ari'").astype({"quoted": float})
+    others = quoted.groupby("dataset")["quoted"].mean()
+    printed = PAPER.published("real_data").query("measure == 'ari' and algorithm == 'varkm'")
+    as_printed = (printed.set_index("dataset")["published"].astype(float) - others).mean()
+    gap = estimate(means_by_method(real, "ari")["varkm"].groupby("data").mean() - others)
+    measure = f"ARI, Var-KM − the mean of the quoted methods, {gap.units} real data sets"
+    remark = f"With the paper's own figures for Var-KM, the gap is {as_printed:.3f}."
+    return judged(COMPARABLE, measure, gap[:3], -ARI_MARGIN, np.inf, remark)
+
+
+def _zoo_blocks(zoo: Table) -> Claim:
+    """The paper's words fit blocks of the values, and its method blocks of the distances."""
+    values = scaled_values(zoo)
+    matrix = Matrix(pairwise_distances(pd.DataFrame(values.T), metric="manhattan"))
+    of_values = _block_counts(values.std(axis=0), values.sum(axis=0))
+    of_distances = _block_counts(distance_sds(matrix), matrix.sums)
+    return Claim(
+        "Zoo has {} and {} blocks".format(*ZOO_BLOCKS),
+        HOLDS if ZOO_BLOCKS in (of_values, of_distances) else FAILS,
+        of_values[1],
+        np.nan,
+        np.nan,
+        "blocks of objects whose values have equal sd and sum",
+        "{} of equal sd and {} of equal sd and sum, by values or by distances".format(*ZOO_BLOCKS),
+        "The values give {} and {} blocks, and the distances {} and {}. No result rests on "
+        "this.".format(*of_values, *of_distances),
+    )
+
+
+def _block_counts(sds: np.ndarray, sums: np.ndarray) -> tuple[int, int]:
+    return len(set(tie_ranks(sds))), len(set(block_numbers(sds, sums)))

@@ -5,13 +5,13 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
-from mixmedoids.papers.findings import Experiments
+from mixmedoids.papers.evidence import Evidence
 from mixmedoids.papers.kariyam2022 import EXAMPLE
 from mixmedoids.papers.kariyam2022.example import STEPS, WorkedExample
 from mixmedoids.report.plots import Picture, legend, look, panels, ring
 
 
-def pictures(experiments: Experiments, seed: int) -> Iterator[Picture]:
+def pictures(evidence: Evidence) -> Iterator[Picture]:
     example = WorkedExample()
     for letter, step, word in (("a", STEPS[0], "initial"), ("b", STEPS[-1], "final")):
         title, draw = f"Figure 1{letter}. Var-KM's {word} groups", partial(_groups, example, step)

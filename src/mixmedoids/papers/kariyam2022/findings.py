@@ -1,23 +1,90 @@
 """The tables, verdicts and claims of the paper."""
 
-from mixmedoids.papers.findings import Experiments, Findings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mixmedoids.papers.claims import Claim
+from mixmedoids.papers.comparators import comparators
+from mixmedoids.papers.evidence import Evidence
+from mixmedoids.papers.findings import Findings
 from mixmedoids.papers.kariyam2022 import PAPER
-from mixmedoids.papers.kariyam2022.claims import claims
+from mixmedoids.papers.kariyam2022.claims import COMPARABLE, WHOLE_CLUSTERS, claims
+from mixmedoids.papers.kariyam2022.contradictions import contradictions
 from mixmedoids.papers.kariyam2022.example import WorkedExample
 from mixmedoids.papers.kariyam2022.real_data import real_data_sheets
-from mixmedoids.papers.real_data import comparators, judged_rows, verdicts_in
+from mixmedoids.papers.overview import (
+    Overview,
+    claim_sentences,
+    real_data_sentences,
+)
+from mixmedoids.papers.printed import numbers_of
+from mixmedoids.papers.readings import choices_of, trials_of
+from mixmedoids.papers.real_data import Judged, judged_numbers
+from mixmedoids.papers.verdicts import NO_CAUSE, Verdict
+
+ASKED = (
+    "It proposes Var-KM, a method whose start cannot pick two identical rows. That is said to "
+    "prevent the empty groups that SFKM can produce, while finding groups about as well as other "
+    "published methods."
+)
+MAIN_CLAIMS = {
+    WHOLE_CLUSTERS: "Var-KM leaves no group empty",
+    COMPARABLE: "it does as well as the methods that the paper quotes",
+}
+HOW_SURE = (
+    "That no group stays empty is simple to check. Six data sets are too few to rank methods. "
+    "The paper leaves much of the data's preparation open. There we kept the readings that match "
+    "it, and searched for more, so a match does not prove what the authors did."
+)
+RIVALS = (
+    "“Value blocks” is our guess at Flexible-KM, whose paper we could not read: where it falls "
+    "short, that says nothing about Flexible-KM."
+)
 
 
-def findings(experiments: Experiments, seed: int) -> Findings:
-    example, real = WorkedExample(), experiments.get("kariyam_real")
-    rows = judged_rows(PAPER, real)
+def findings(evidence: Evidence) -> Findings:
+    example = WorkedExample()
+    of_example = list(example.verdicts())
+    sets = {
+        source.name: source.draw(np.random.default_rng(0), Path())
+        for source in evidence.matches["kariyam_real"].stated.sources
+    }
+    class_sizes = {
+        name: np.bincount(data.classes)
+        for name, data in sets.items()
+        if data.k == data.classes.max() + 1
+    }
+    faults = list(contradictions(class_sizes))
+    trials = list(trials_of(PAPER, evidence.readings))
+    real = judged_numbers(PAPER, evidence.stated("kariyam_real"), trials, faults)
+    verdicts = [item.verdict for item in real]
+    judged_claims = list(claims(evidence, sets["zoo"].table))
     return Findings(
         PAPER,
-        sheets=[*example.sheets(), *(real_data_sheets(real, rows) if real else ())],
+        sheets=[*example.sheets(), *real_data_sheets(evidence.as_run.get("kariyam_real"), real)],
         verdicts={
-            "worked example (Table 3)": list(example.verdicts()),
-            "real data (Tables 5–6)": verdicts_in(rows),
+            "worked example (Table 3)": of_example,
+            "real data (Tables 5–6)": verdicts,
         },
-        claims=list(claims(experiments)),
-        comparators=comparators(PAPER, real),
+        overview=_overview(of_example, real, judged_claims),
+        claims=judged_claims,
+        trials=trials,
+        choices=list(choices_of(PAPER, evidence.readings, verdicts)),
+        contradictions=faults,
+        comparators=list(comparators(PAPER, evidence)),
+        comparator_note=RIVALS,
     )
+
+
+def _overview(
+    example: Sequence[Verdict], real: Sequence[Judged], claims: Sequence[Claim]
+) -> Overview:
+    found = claim_sentences(claims, MAIN_CLAIMS)
+    if any(verdict.note == NO_CAUSE for verdict in example):
+        found.append("The paper's worked example does not come out.")
+    else:
+        found.append("The paper's worked example comes out, but for rounding.")
+    found += real_data_sentences(real, len(numbers_of(PAPER)))
+    return Overview("Kariyam et al. (2022)", ASKED, " ".join(found), HOW_SURE)

@@ -1,0 +1,68 @@
+"""Sentences for a reader who has not read the papers. Each follows from the run's verdicts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mixmedoids.papers.claims import DEPENDS, FAILS, HOLDS, UNDECIDED, Claim
+from mixmedoids.papers.real_data import BY_PRINT, BY_READING, UNKNOWN, Judged
+from mixmedoids.papers.verdicts import DIFFERS
+
+NOTHING_JUDGED = "This run has too little of the paper's experiments to say."
+_FRAMES = {
+    HOLDS: "We confirm that {}.",
+    FAILS: "We do not find that {}.",
+    UNDECIDED: "We cannot tell whether {}.",
+    DEPENDS: "Whether {} depends on how they are programmed.",
+}
+_CAUSES = {
+    BY_READING: "other readings of the paper give {}",
+    BY_PRINT: "{} cannot be right as printed",
+    UNKNOWN: "for {} we found no cause",
+}
+
+
+class Overview(NamedTuple):
+    title: str
+    asked: str
+    found: str
+    how_sure: str
+
+
+def claim_sentences(claims: Sequence[Claim], clauses: dict[str, str]) -> list[str]:
+    """`clauses` has the main claims in plain words, by their names."""
+    verdicts = {claim.claim: claim.verdict for claim in claims}
+    sentences = []
+    for verdict, frame in _FRAMES.items():
+        if said := [clause for name, clause in clauses.items() if verdicts.get(name) == verdict]:
+            joint = ", and whether " if "whether" in frame.lower() else ", and that "
+            sentences.append(frame.format(joint.join(said)))
+    return sentences
+
+
+def real_data_sentences(judged: Sequence[Judged], printed: int) -> list[str]:
+    """`printed` is the number of figures that the paper has for real data."""
+    if not judged:
+        return []
+    causes = [item.cause for item in judged if item.verdict.verdict == DIFFERS]
+    which = "its figures for real data" + (" that this run covers" if len(judged) < printed else "")
+    agreeing = share_word(len(judged) - len(causes), len(judged))
+    sentences = [f"Following its text, we get {agreeing} of {which}."]
+    clauses = [
+        wording.format(share_word(causes.count(cause), len(causes)))
+        for cause, wording in _CAUSES.items()
+        if cause in causes
+    ]
+    if set(causes) == {BY_READING}:
+        sentences.append("Other readings of the paper give the rest.")
+    elif clauses:
+        sentences.append(f"Of the rest, {'; '.join(clauses)}.")
+    return sentences
+
+
+def share_word(part: int, whole: int) -> str:
+    if part in (0, whole):
+        return "all" if part else "none"
+    for most, word in ((0.2, "a few"), (0.4, "some"), (0.6, "about half"), (0.95, "most")):
+        if part / whole <= most:
+            return word
+    return "nearly all"

@@ -1,0 +1,132 @@
+"""Which fits of a run count as a paper's."""
+
+import pytest
+from helpers import snakemake, write_study
+from studies import run_study
+
+from mixmedoids.papers.catalogue import PAPERS, evidence_for, papers_config, stated_study
+from mixmedoids.papers.replication import replicate
+from mixmedoids.papers.stated import Match
+from mixmedoids.study.spec.assembly import study_of
+
+STATED = {
+    "simulated": [{"name": "a", "n": 30}, {"name": "b", "n": 30, "k": 3}],
+    "datasets": [{"name": "zoo", "scale": {"by": "value"}}],
+    "distances": ["gower", "podani"],
+    "methods": ["pam", "skm"],
+    "scores": ["rand"],
+    "replications": 2,
+}
+A, B = STATED["simulated"]
+
+
+def match_of(folder, **edits):
+    stated = run_study(folder, STATED)["study"].experiment
+    return Match(run_study(folder, STATED | edits)["study"], stated)
+
+
+@pytest.mark.parametrize(
+    ("edits", "column", "name", "reason"),
+    [
+        ({"simulated": [A | {"separation": 0.6}, B]}, "data", "a", "separation is 0.6, not 0.2"),
+        ({"simulated": [A | {"missing": 0.1}, B]}, "data", "a", "missing is 0.1, not 0"),
+        ({"simulated": [A | {"generator": "latent"}, B]}, "data", "a", "latent"),
+        ({"simulated": [B]}, "data", "a", "nothing with these values"),
+        ({"datasets": ["zoo"]}, "data", "zoo", "scale by is unset, not value"),
+        ({"datasets": [{"name": "zoo", "base": "iris"}]}, "data", "zoo", "iris, not zoo"),
+        ({"datasets": [STATED["datasets"][0] | {"k": 3}]}, "data", "zoo", "k is 3, not unset"),
+        (
+            {"distances": ["gower", {"name": "podani", "omega": 1}]},
+            "distance",
+            "podani",
+            "omega is 1.0, not 0.5",
+        ),
+        ({"methods": ["pam", {"name": "skm", "restarts": 1}]}, "method", "skm", "is 1, not 20"),
+        ({"methods": ["pam", {"name": "skm", "ties": "last"}]}, "method", "skm", "ties is last"),
+        (
+            {"methods": ["pam", {"name": "skm", "choose_k": "silhouette"}]},
+            "method",
+            "skm",
+            "k rule",
+        ),
+    ],
+)
+def test_an_edited_part_is_left_out_with_the_reason(tmp_path, edits, column, name, reason):
+    match = match_of(tmp_path, **edits)
+    everything = {
+        "data": {"a", "b", "zoo"},
+        "distance": {"gower", "podani"},
+        "method": {"pam", "skm"},
+    }
+    everything[column].remove(name)
+    assert {key: set(match.results.fits[key]) for key in everything} == everything
+    (omission,) = match.omissions
+    assert omission.part == f"{column} {name}"
+    assert reason in omission.reason
+    assert match.whole("rand", "pam", "skm") is None
+    assert (match.whole("rand", "pam") is not None) == (column == "method")
+
+
+def test_other_subsets_leave_nothing_and_another_score_leaves_no_score(tmp_path):
+    match = match_of(tmp_path, subsets={"fraction": 0.8})
+    assert match.results is None
+    assert "0.8, not 1" in match.omissions[0].reason
+    match = match_of(tmp_path, scores=[{"name": "rand", "base": "ari"}])
+    assert not match.results.has_score("rand")
+    assert match.whole("rand", "pam") is None
+
+
+def test_fewer_replications_support_no_claim(tmp_path):
+    assert match_of(tmp_path, replications=1).whole("rand", "pam") is None
+    assert match_of(tmp_path, replications=3).whole("rand", "pam") is not None
+
+
+def test_names_labels_additions_and_other_spellings_do_not_matter(tmp_path):
+    zoo = {"name": "animals", "base": "zoo", "rows": "complete", "scale": {"by": "value"}}
+    match = match_of(
+        tmp_path,
+        simulated=[B | {"name": "a"}, A | {"name": "b", "separation": 0.2}, {"n": 40}],
+        datasets=[zoo],
+        distances=["podani", {"name": "mine", "base": "gower", "label": "Mine"}],
+        methods=["km", "pam", {"name": "twenty", "start": "central", "restarts": 20}],
+        scores=["ari", {"name": "agreement", "base": "rand"}],
+    )
+    assert match.omissions == []
+    fits = match.whole("rand", "pam", "skm").fits
+    assert fits.groupby("data")["k"].first().to_dict() == {"a": 4, "b": 3, "zoo": 7}
+    assert len(fits) == 3 * 2 * 2 * 2
+    assert fits["rand"].equals(fits["agreement"])
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_the_shipped_config_has_what_each_paper_states(paper):
+    shipped = {item.name: item for item in study_of(papers_config()).experiments}
+    for stated in stated_study(paper).experiments:
+        ours = shipped[stated.name]
+        assert (ours.sources, ours.distances) == (stated.sources, stated.distances)
+        assert all(method in ours.methods for method in stated.methods)
+
+
+def test_a_sweep_in_a_reading_gives_a_row_for_each_step(tmp_path):
+    reading = {
+        "reading": {"paper": "kariyam2022", "text": "Other ties", "tried": 2},
+        "datasets": [{"name": "zoo", "scale": {"by": "value"}}],
+        "distances": ["manhattan"],
+        "methods": [{"name": "varkm", "sweep": {"ties": ["first", "lowest_row"]}}],
+        "scores": ["accuracy"],
+        "replications": 1,
+    }
+    run = run_study(tmp_path, {"experiments": {"mine": reading}})
+    assert evidence_for("budiaji2019", run, 0).readings == []
+    sheets, verdicts = replicate(run, 0)
+    readings = next(sheet for sheet in sheets if sheet.name == "readings").numbers
+    assert readings[["ours", "matches"]].to_numpy().tolist() == [["96.0", False], ["92.1", True]]
+    assert "ties = lowest_row" in readings["reading"][1]
+    assert {verdict.table for verdict in verdicts} == {"3"}  # the worked example needs no fits
+
+
+def test_a_reading_of_no_paper_is_refused(tmp_path):
+    experiment = {"datasets": ["iris"], "reading": {"paper": "kariyam", "text": "x"}}
+    path = write_study(tmp_path, {"experiments": {"a": experiment}})
+    said = snakemake(tmp_path, "--configfile", path, ok=False)
+    assert 'experiments.a.reading: paper is "kariyam". Did you mean "kariyam2022"?' in said
