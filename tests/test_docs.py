@@ -5,9 +5,12 @@ import shlex
 
 import pandas as pd
 import pytest
+import yaml
 from helpers import ROOT, as_written
+from studies import run_study
 
 from mixmedoids import __version__
+from mixmedoids.papers.replication import replicate
 
 README = (ROOT / "README.md").read_text("utf-8")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -60,6 +63,13 @@ def test_the_readme_shows_the_reference_verdicts():
     assert set(pd.read_csv(REFERENCE / "simulation_rules.csv")["verdict"]) == {"met"}
     assert "meets all four" in README
     assert "(results/reference/published_against_ours.png)" in README
+
+
+def test_the_reading_that_the_docs_propose_is_run(tmp_path):
+    (block,) = blocks((ROOT / "docs/replication.md").read_text("utf-8"), "yaml")
+    sheets, _ = replicate(run_study(tmp_path, {"experiments": yaml.safe_load(block)}), 0)
+    readings = next(sheet for sheet in sheets if sheet.name == "readings").frame
+    assert readings["item"].tolist() == ["zoo varkm ari", "zoo varkm accuracy"]
 
 
 def test_the_readme_shows_the_measured_recovery():

@@ -2,15 +2,19 @@
 
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, as_written, snakemake, typesets
 from studies import run_study
 
+from mixmedoids import KMedoids, pairwise_distances
 from mixmedoids.bundle import PAPERS_CONFIG
+from mixmedoids.datasets.catalogue import snapshot
 from mixmedoids.papers.budiaji2019.simulation import Simulation
 from mixmedoids.papers.budiaji2019.timing import across_implementations
 from mixmedoids.papers.verdicts import judge
+from mixmedoids.scores import accuracy, contingency
 from mixmedoids.study.spec.config import Config
 
 REFERENCE = ROOT / "results" / "reference"
@@ -142,6 +146,15 @@ def test_readings_give_most_differences_and_turn_no_verdict(run):
         "zoo varkm purity": "The print contradicts itself",
         "zoo varkm f_measure": "The print contradicts itself",
     }
+
+
+def test_the_published_wine_is_also_the_second_best_optimum():
+    frame = pd.read_csv(snapshot("wine"))
+    classes = np.unique(frame.pop("class"), return_inverse=True)[1]
+    dist = pairwise_distances(frame, metric="podani")
+    ends = [KMedoids(3, "precomputed", "km", seed).fit(dist) for seed in range(300)]
+    optima = {round(end.inertia_, 6): accuracy(contingency(classes, end.labels_)) for end in ends}
+    assert [round(100 * optima[total], 1) for total in sorted(optima)[:2]] == [90.4, 92.7]
 
 
 def test_an_edited_setting_and_an_edited_preparation_get_no_verdict(run, tmp_path):
