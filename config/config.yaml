@@ -84,7 +84,7 @@ experiments:
     scores: [accuracy]
 
   # Kariyam et al., Tables 4-6. [paper] rows, factors and distances; [ours] rank or value,
-  # chosen because they match.
+  # chosen because they match: the paper's equation 5 speaks of ranks alone.
   kariyam_real:
     datasets:
       - name: breast_cancer
@@ -129,15 +129,23 @@ experiments:
     replications: 50
     scores: [accuracy]
 
-  # [ours] Huang's k-prototypes, beside the figures that they quote for a variant of it.
+  # [ours] Huang's k-prototypes, beside the figures that they quote for it and for a variant.
   prototypes:
-    datasets: [iris, soybean, {name: credit, rows: complete}]
+    datasets: [iris, soybean, {name: vote, missing: level}, {name: credit, rows: complete}]
+    methods: [{name: kprototypes, restarts: 1}]
+    replications: 20
+    scores: [accuracy]
+
+  prototypes_by_range:
+    reading: {paper: budiaji2019, text: "Numbers are divided by their range, and not by their sd"}
+    datasets: [iris, {name: credit, rows: complete}]
     methods: [{name: kprototypes, restarts: 1, params: {scale: range}}]
     replications: 20
     scores: [accuracy]
 
   # Other readings of the papers, for tables/readings. They explain differences, and turn no
-  # verdict. `tried` counts the readings in the search that found one.
+  # verdict. `tried` counts the readings in the search that found one. The report prints `text`
+  # as it stands, so rewrite it when you edit a reading.
   wine_without_root:
     reading: {paper: budiaji2019, text: "Podani's distance without its square root"}
     datasets: [wine]
@@ -244,7 +252,7 @@ experiments:
     scores: [ari, accuracy]
 
   equation5_on_ranks:
-    reading: {paper: kariyam2022, instead_of: Equation 5 scales the values, text: It scales the ranks}
+    reading: {paper: kariyam2022, instead_of: Equation 5 scales the values, text: "It scales the ranks, as the paper says"}
     datasets:
       - {name: zoo, scale: {by: rank}}
       - {name: heart, missing: level, scale: {by: rank, factor: 5}}

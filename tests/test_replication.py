@@ -187,8 +187,10 @@ def test_an_edited_setting_and_an_edited_preparation_get_no_verdict(run, tmp_pat
 
 def test_the_claim_on_speed_shows_both_implementations(run):
     claim = as_written(run / "tables/claims.csv").query("claim.str.contains('faster')").iloc[0]
-    is_refuted_here = float(claim["low"]) > 1
-    assert claim["verdict"] == ("depends on the implementation" if is_refuted_here else "holds")
+    expected = "holds" if float(claim["high"]) < 1 else "undecided"
+    if float(claim["low"]) > 1:
+        expected = "depends on the implementation"
+    assert claim["verdict"] == expected
     assert "0.79 to 1.17" in claim["remark"]
 
 
@@ -200,6 +202,7 @@ def test_the_claim_on_speed_shows_both_implementations(run):
         ("does not hold", True, "depends on the implementation"),
         ("does not hold", False, "does not hold"),
         ("does not hold", None, "undecided"),
+        ("undecided", True, "undecided"),
     ],
 )
 def test_our_times_alone_refute_nothing(ours, holds_in_r, verdict):

@@ -158,7 +158,7 @@ def test_a_third_paper_is_one_folder(checkout):
         "findings.py": "from mixmedoids.papers import findings as base, real_data, verdicts\n"
         "def findings(evidence):\n"
         "    paper = verdicts.Paper('third2030', 'Third')\n"
-        "    rows = real_data.judged_numbers(paper, evidence.stated('third'))\n"
+        "    rows = real_data.judged_numbers(paper, evidence.matches['third'])\n"
         "    return base.Findings(paper, [], {'Table 1': [row.verdict for row in rows]})",
     }
     for name, text in files.items():

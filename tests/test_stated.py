@@ -4,7 +4,7 @@ import pytest
 from helpers import snakemake, write_study
 from studies import run_study
 
-from mixmedoids.papers.catalogue import PAPERS, evidence_for, papers_config, stated_study
+from mixmedoids.papers.catalogue import PAPERS, evidence_for, papers_config, stated_experiments
 from mixmedoids.papers.replication import replicate
 from mixmedoids.papers.stated import Match
 from mixmedoids.study.spec.assembly import study_of
@@ -31,6 +31,7 @@ def match_of(folder, **edits):
         ({"simulated": [A | {"separation": 0.6}, B]}, "data", "a", "separation is 0.6, not 0.2"),
         ({"simulated": [A | {"missing": 0.1}, B]}, "data", "a", "missing is 0.1, not 0"),
         ({"simulated": [A | {"generator": "latent"}, B]}, "data", "a", "latent"),
+        ({"simulated": [A | {"k": 5}, A | {"name": "c"}, B]}, "data", "a", "k is 5, not 4"),
         ({"simulated": [B]}, "data", "a", "nothing with these values"),
         ({"datasets": ["zoo"]}, "data", "zoo", "scale by is unset, not value"),
         ({"datasets": [{"name": "zoo", "base": "iris"}]}, "data", "zoo", "iris, not zoo"),
@@ -85,10 +86,14 @@ def test_names_labels_additions_and_other_spellings_do_not_matter(tmp_path):
     zoo = {"name": "animals", "base": "zoo", "rows": "complete", "scale": {"by": "value"}}
     match = match_of(
         tmp_path,
-        simulated=[B | {"name": "a"}, A | {"name": "b", "separation": 0.2}, {"n": 40}],
+        simulated=[B | {"name": "c"}, A | {"separation": 0.2}, {"n": 40}],
         datasets=[zoo],
         distances=["podani", {"name": "mine", "base": "gower", "label": "Mine"}],
-        methods=["km", "pam", {"name": "twenty", "start": "central", "restarts": 20}],
+        methods=[
+            "km",
+            "pam",
+            {"name": "twenty", "start": "central", "restarts": 20, "max_iter": 100},
+        ],
         scores=["ari", {"name": "agreement", "base": "rand"}],
     )
     assert match.omissions == []
@@ -101,7 +106,7 @@ def test_names_labels_additions_and_other_spellings_do_not_matter(tmp_path):
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_shipped_config_has_what_each_paper_states(paper):
     shipped = {item.name: item for item in study_of(papers_config()).experiments}
-    for stated in stated_study(paper).experiments:
+    for stated, _ in stated_experiments(paper):
         ours = shipped[stated.name]
         assert (ours.sources, ours.distances) == (stated.sources, stated.distances)
         assert all(method in ours.methods for method in stated.methods)
@@ -125,8 +130,52 @@ def test_a_sweep_in_a_reading_gives_a_row_for_each_step(tmp_path):
     assert {verdict.table for verdict in verdicts} == {"3"}  # the worked example needs no fits
 
 
-def test_a_reading_of_no_paper_is_refused(tmp_path):
-    experiment = {"datasets": ["iris"], "reading": {"paper": "kariyam", "text": "x"}}
+@pytest.mark.parametrize(
+    ("paper", "data", "message"),
+    [
+        ("kariyam", "zoo", 'paper is "kariyam". Did you mean "kariyam2022"?'),
+        ("kariyam2022", "iris", 'kariyam2022 prints no figure for the data "iris".'),
+        ("kariyam2022", "zoo", 'kariyam2022 prints no figure for "zoo" with these methods'),
+    ],
+)
+def test_a_reading_of_no_published_figure_is_refused(tmp_path, paper, data, message):
+    experiment = {"datasets": [data], "methods": ["pam"], "reading": {"paper": paper, "text": "x"}}
     path = write_study(tmp_path, {"experiments": {"a": experiment}})
     said = snakemake(tmp_path, "--configfile", path, ok=False)
-    assert 'experiments.a.reading: paper is "kariyam". Did you mean "kariyam2022"?' in said
+    assert f"experiments.a.reading: {message}" in said
+
+
+def sheets_of(folder, **experiments):
+    sheets, verdicts = replicate(run_study(folder, {"experiments": experiments}), 0)
+    for sheet in sheets:
+        sheet.write(folder)
+    return {sheet.name: sheet for sheet in sheets}, verdicts
+
+
+def test_a_renamed_method_is_judged_and_too_few_seeds_refute_nothing(tmp_path):
+    real = {
+        "datasets": ["wine", {"name": "iris", "types": {"others": "numeric"}}],
+        "distances": ["podani", "canberra"],
+        "methods": [{"name": "mine", "base": "skm"}],
+        "scores": ["accuracy"],
+    }
+    for seeds, of_wine in ((100, ["differs"]), (2, [])):
+        _, verdicts = sheets_of(tmp_path, budiaji_real=real | {"replications": seeds})
+        assert [item.verdict for item in verdicts if item.table == "8"] == ["reproduced", *of_wine]
+
+
+def test_our_own_additions_may_be_left_out(tmp_path):
+    real = papers_config().values["experiments"]["kariyam_real"]
+    sheets, _ = sheets_of(tmp_path, kariyam_real=real | {"methods": real["methods"][:2]})
+    lacking = set(sheets["not_judged"].frame["experiment"])
+    assert lacking == {"simulation", "restarts", "timing", "budiaji_real", "duplicates"}
+    overview = sheets["overview"].frame.iloc[1]
+    assert "this run tries no other reading" in overview["what we found"]
+    assert "simple to check" not in overview["how sure"]
+
+
+def test_figures_that_match_in_different_runs_are_said_to(tmp_path):
+    reading = papers_config().values["experiments"]["zoo_random_ties"]
+    readings = sheets_of(tmp_path, ties=reading)[0]["readings"].numbers
+    assert readings["matches"].tolist() == [True, True, False, False]
+    assert "runs that give ARI and accuracy at once: 0 of 200" in readings["reading"][0]

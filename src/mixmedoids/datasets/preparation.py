@@ -55,7 +55,7 @@ def prepare(path: str | Path, how: Preparation, known_types: Types | None = None
         if not (complete := ~table.incomplete_rows()).any():
             raise InputError("No row is complete. Remove `rows: complete`.")
         frame = frame[complete]
-        table = _filled(infer_table(frame, types), how.fill)
+        table = _filled(infer_table(frame, types), how.fill, " in the complete rows")
     if how.missing_as_level:
         table = _missing_as_level(table)
     if how.scale_by:
@@ -110,7 +110,7 @@ def _classes(series: pd.Series, any_label: bool) -> np.ndarray:
     return pd.factorize(names)[0]
 
 
-def _filled(table: Table, values: Mapping[str, Any]) -> Table:
+def _filled(table: Table, values: Mapping[str, Any], where: str = "") -> Table:
     """Each value is read as a new row's cell would be."""
     if not values:
         return table
@@ -131,7 +131,7 @@ def _filled(table: Table, values: Mapping[str, Any]) -> Table:
                 remedy = suggestion(value, column.levels)
             raise InputError(
                 f"`fill` gives {quoted(value)}, which is no value of the {column.kind} column "
-                f"{quoted(column.name)}. {remedy}"
+                f"{quoted(column.name)}{where}. {remedy}"
             )
         if index < len(numeric):
             numeric[index, np.isnan(numeric[index])] = cell.numeric.item()

@@ -2,7 +2,8 @@
 
 - `findings.py`, whose `findings(evidence)` returns its tables, verdicts and claims;
 - `figures.py`, whose `pictures(evidence)` yields its figures;
-- `published/`, with the numbers that it prints;
+- `published/`, with the numbers that it prints; readings need `real_data.csv` and `quoted.csv`
+  there, and its `PAPER` in `__init__.py`;
 - the `experiments` that it is judged on: in `stated.yaml` if config/config.yaml has a copy for
   users to edit, or else in `experiments.yaml`, which is added to that config.
 """
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from mixmedoids.bundle import PAPERS_CONFIG
 from mixmedoids.errors import check_choice
-from mixmedoids.study.experiments import Study
+from mixmedoids.study.experiments import Experiment, Study
 from mixmedoids.study.spec.assembly import study_of
 from mixmedoids.study.spec.config import Config
 
@@ -42,29 +43,37 @@ def papers_config() -> Config:
 
 def check_readings(study: Study, config: Config) -> None:
     for experiment in study.experiments:
-        if experiment.reading:
+        if reading := experiment.reading:
+            from mixmedoids.papers.printed import check_names
+
             with config.at("experiments", experiment.name, "reading"):
-                check_choice("paper", experiment.reading.paper, PAPERS)
+                check_choice("paper", reading.paper, PAPERS)
+                check_names(import_module(f"{__package__}.{reading.paper}").PAPER, experiment)
 
 
-def stated_study(paper: str) -> Study:
+def stated_experiments(paper: str) -> Iterator[tuple[Experiment, list[str]]]:
+    """Yield each with the names of its optional methods."""
     path = FOLDER / paper / "stated.yaml"
-    return study_of(Config.of_file(path if path.exists() else path.with_name("experiments.yaml")))
+    config = Config.of_file(path if path.exists() else path.with_name("experiments.yaml"))
+    study = study_of(replace(config, values={"experiments": config.values["experiments"]}))
+    for experiment in study.experiments:
+        yield experiment, config.values.get("optional", {}).get(experiment.name, [])
 
 
 def evidence_for(paper: str, run: Mapping[str, "Results"], seed: int) -> "Evidence":
     from mixmedoids.papers.evidence import Evidence
     from mixmedoids.papers.stated import Match
 
-    stated = stated_study(paper).experiments
+    matches = {
+        stated.name: Match(run.get(stated.name), stated, optional)
+        for stated, optional in stated_experiments(paper)
+    }
     readings = [
         results
         for results in run.values()
         if results.experiment.reading and results.experiment.reading.paper == paper
     ]
-    return Evidence(
-        seed, run, {item.name: Match(run.get(item.name), item) for item in stated}, readings
-    )
+    return Evidence(seed, run, matches, readings)
 
 
 def paper_findings(

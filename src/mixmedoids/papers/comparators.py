@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mixmedoids.papers.evidence import Evidence
-from mixmedoids.papers.printed import MEASURES, Number, printed, printed_runs, span
+from mixmedoids.papers.printed import MEASURES, printed, printed_runs, rivals_of, span
 from mixmedoids.papers.verdicts import Paper
 
 
@@ -27,19 +27,18 @@ def quoted_figures(paper: Paper, dataset: str, measure: str) -> str:
 
 def comparators(paper: Paper, evidence: Evidence) -> Iterator[Comparator]:
     stated = [match.results for match in evidence.matches.values() if match.results]
-    for row in paper.published("quoted").query("method != ''").itertuples():
-        number = Number("", row.dataset, row.method, "", row.measure, row.quoted)
+    for number, source in sorted(rivals_of(paper), key=lambda rival: rival[1]):
         for results in (*stated, *evidence.readings):
             reading = results.experiment.reading
             for pipeline, fits in number.fits_in(results):
                 name = pipeline.method.shown()
                 yield Comparator(
-                    name if name == row.source else f"{name}, for {row.source}",
-                    row.dataset,
-                    MEASURES[row.measure],
-                    row.quoted,
-                    printed(fits[row.measure].mean(), row.measure),
-                    *span(printed_runs(fits, row.measure)),
+                    name if name == source else f"{name}, for {source}",
+                    number.dataset,
+                    MEASURES[number.measure],
+                    number.published,
+                    printed(fits[number.measure].mean(), number.measure),
+                    *span(printed_runs(fits, number.measure)),
                     len(fits),
                     reading.text if reading else "",
                 )

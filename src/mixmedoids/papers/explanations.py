@@ -19,8 +19,8 @@ def reading_sheets(papers: Sequence[Findings]) -> Iterator[Sheet]:
     if rows := [[item.paper.authors, *row] for item in papers for row in item.choices]:
         columns = ["paper", "item", "published", "our reading", "ours", "other reading", "other"]
         note = (
-            "Where a paper leaves room, we kept the reading that gives its numbers. So these "
-            "matches show less than the others do."
+            "Here we kept the reading that gives a paper's numbers, in places against its words. "
+            "So these matches show less than the others do."
         )
         title = "Readings that we chose because they match"
         table = pd.DataFrame(rows, columns=columns)
@@ -54,11 +54,14 @@ def _readings(papers: Sequence[Findings]) -> Sheet:
         matches=numbers["matches"].map({True: "yes", False: "no"}),
     )
     preface = (
-        f"Other readings of the papers give {len(explained & differing)} of the {len(differing)} "
-        "figures for real data that differ. This run fitted each reading. They were found by "
-        "searching, so a match is a lead and no proof of what the authors did, and the figure "
-        "keeps the verdict “differs”."
+        "This run fitted each reading. They were found by searching, so a match is a lead and no "
+        "proof of what the authors did, and the figure keeps the verdict “differs”."
     )
+    if differing:
+        preface = (
+            f"Other readings of the papers give {len(explained & differing)} of the "
+            f"{len(differing)} figures for real data that differ. {preface}"
+        )
     note = "Each reading is shown with all the numbers that it bears on, matching or not."
     return Sheet(
         "readings",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mixmedoids.papers.claims import DEPENDS, FAILS, HOLDS, UNDECIDED, Claim
-from mixmedoids.papers.real_data import BY_PRINT, BY_READING, UNKNOWN, Judged
+from mixmedoids.papers.real_data import BY_PRINT, BY_READING, UNKNOWN, UNTRIED, Judged
 from mixmedoids.papers.verdicts import DIFFERS
 
 NOTHING_JUDGED = "This run has too little of the paper's experiments to say."
@@ -18,6 +18,7 @@ _CAUSES = {
     BY_READING: "other readings of the paper give {}",
     BY_PRINT: "{} cannot be right as printed",
     UNKNOWN: "for {} we found no cause",
+    UNTRIED: "for {} this run tries no other reading",
 }
 
 
@@ -46,7 +47,7 @@ def real_data_sentences(judged: Sequence[Judged], printed: int) -> list[str]:
     causes = [item.cause for item in judged if item.verdict.verdict == DIFFERS]
     which = "its figures for real data" + (" that this run covers" if len(judged) < printed else "")
     agreeing = share_word(len(judged) - len(causes), len(judged))
-    sentences = [f"Following its text, we get {agreeing} of {which}."]
+    sentences = [f"As we read it, we get {agreeing} of {which}."]
     clauses = [
         wording.format(share_word(causes.count(cause), len(causes)))
         for cause, wording in _CAUSES.items()

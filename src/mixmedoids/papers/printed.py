@@ -1,13 +1,16 @@
 """Our scores on real data, written as the papers print them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from mixmedoids.errors import InputError, quoted, suggestion
 from mixmedoids.papers.verdicts import Paper, decimals
-from mixmedoids.study.experiments import Pipeline
-from mixmedoids.study.reporting.results import Results
+from mixmedoids.study.experiments import Experiment, Pipeline
+
+if TYPE_CHECKING:
+    from mixmedoids.study.reporting.results import Results
 
 FAIL = "fail"
 MEASURES = {"ari": "ARI", "accuracy": "accuracy", "purity": "purity", "f_measure": "F-measure"}
@@ -32,21 +35,55 @@ class Number(NamedTuple):
         digits = None if self.published == FAIL else decimals(self.published)
         return printed_runs(fits, self.measure, digits)
 
-    def fits_in(self, results: Results | None) -> Iterator[tuple[Pipeline, pd.DataFrame]]:
-        """Yield the fits that stand for this number; a sweep has several such pipelines."""
-        if results is None or not results.has_score(self.measure):
-            return
-        fits = results.of_data([self.dataset])
-        for pipeline in results.pipelines:
+    def pipelines_in(self, experiment: Experiment) -> list[Pipeline]:
+        """Return those that stand for this number; a sweep has several."""
+        if all(score.name != self.measure for score in experiment.scores):
+            return []
+        return [
+            pipeline
+            for source in experiment.sources
+            if source.name == self.dataset
+            for pipeline in experiment.pipelines_of(source)
+            if pipeline.method.family == self.algorithm
+            and self.gdf in ("", pipeline.distance.family)
+        ]
+
+    def fits_in(self, results: "Results") -> Iterator[tuple[Pipeline, pd.DataFrame]]:
+        for pipeline in self.pipelines_in(results.experiment):
             distance, method = pipeline
-            if method.family == self.algorithm and self.gdf in ("", distance.family):
-                own = fits[(fits["method"] == method.name) & (fits["distance"] == distance.name)]
-                if len(own):
-                    yield pipeline, own
+            fits = results.of_data([self.dataset])
+            own = fits[(fits["method"] == method.name) & (fits["distance"] == distance.name)]
+            if len(own):
+                yield pipeline, own
 
 
 def numbers_of(paper: Paper) -> list[Number]:
     return [Number(**row) for row in paper.published("real_data").to_dict("records")]
+
+
+def rivals_of(paper: Paper) -> list[tuple[Number, str]]:
+    """Return the quoted figures for which we have a method, each with its algorithm's name."""
+    return [
+        (Number("", row.dataset, row.method, "", row.measure, row.quoted), row.source)
+        for row in paper.published("quoted").query("method != ''").itertuples()
+    ]
+
+
+def check_names(paper: Paper, reading: Experiment) -> None:
+    """Refuse a reading whose fits would stand beside no figure of the paper."""
+    numbers = [*numbers_of(paper), *(number for number, _ in rivals_of(paper))]
+    for source in reading.sources:
+        own = [number for number in numbers if number.dataset == source.name]
+        if not own:
+            raise InputError(
+                f"{paper.key} prints no figure for the data {quoted(source.name)}. "
+                + suggestion(source.name, list(dict.fromkeys(item.dataset for item in numbers)))
+            )
+        if not any(number.pipelines_in(reading) for number in own):
+            raise InputError(
+                f"{paper.key} prints no figure for {quoted(source.name)} with these methods, "
+                f"distances and scores. Name them as in verdicts.csv: {quoted(own[0].item)}, say."
+            )
 
 
 def printed(value: float, measure: str, digits: int | None = None) -> str:

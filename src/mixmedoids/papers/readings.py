@@ -6,7 +6,7 @@ A reading explains a difference, and turns no verdict: with enough tries, some r
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mixmedoids.papers.printed import Number, numbers_of, span
+from mixmedoids.papers.printed import MEASURES, Number, numbers_of, span
 from mixmedoids.papers.verdicts import Paper, Verdict
 from mixmedoids.study.experiments import PaperReading
 from mixmedoids.study.reporting.results import Results
@@ -19,6 +19,7 @@ class Trial(NamedTuple):
     reading: PaperReading
     variant: str  # the pipeline, if the reading has several for this number
     runs: list[str]
+    together: str = ""  # how many runs give all the figures that some run gives
 
     @property
     def matches(self) -> bool:
@@ -56,9 +57,12 @@ class Trial(NamedTuple):
     @property
     def statement(self) -> str:
         """The reading, and how hard we looked for it."""
+        remarks = [self.together] if self.together else []
         if self.reading.tried:
-            return f"{self.text} (readings tried: {self.reading.tried:,})"
-        return self.text if self.is_range else f"{self.text} (readings tried: not counted)"
+            remarks.append(f"readings tried: {self.reading.tried:,}")
+        elif not self.is_range:
+            remarks.append("readings tried: not counted")
+        return f"{self.text} ({'; '.join(remarks)})" if remarks else self.text
 
 
 class Choice(NamedTuple):
@@ -74,7 +78,20 @@ class Choice(NamedTuple):
 
 def trials_of(paper: Paper, readings: Sequence[Results]) -> Iterator[Trial]:
     """Yield those of the readings that were sought to explain a difference."""
-    return (trial for trial in _trials(paper, readings) if not trial.reading.instead_of)
+    trials = [trial for trial in _trials(paper, readings) if not trial.reading.instead_of]
+    for trial in trials:
+        matched = [other for other in trials if other.shares_fits_with(trial) and other.matches]
+        yield trial._replace(together=_together(matched))
+
+
+def _together(matched: Sequence[Trial]) -> str:
+    """Each figure may match in other runs than the next one does."""
+    if len(matched) < 2 or not any(trial.is_range for trial in matched):
+        return ""
+    published = tuple(trial.number.published for trial in matched)
+    runs = list(zip(*(trial.runs for trial in matched), strict=True))
+    measures = " and ".join(MEASURES[trial.number.measure] for trial in matched)
+    return f"runs that give {measures} at once: {runs.count(published)} of {len(runs)}"
 
 
 def choices_of(

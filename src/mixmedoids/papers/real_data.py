@@ -9,6 +9,7 @@ import pandas as pd
 from mixmedoids.clustering.ties import tie_ranks
 from mixmedoids.papers.printed import MEASURES, Number, numbers_of, span
 from mixmedoids.papers.readings import Trial
+from mixmedoids.papers.stated import Match
 from mixmedoids.papers.verdicts import (
     CONSISTENT,
     DIFFERS,
@@ -20,28 +21,31 @@ from mixmedoids.papers.verdicts import (
 )
 from mixmedoids.study.reporting.results import Results
 
-CAUSES = BY_READING, BY_PRINT, UNKNOWN = "reading", "print", "unknown"
+BY_READING, BY_PRINT, UNKNOWN, UNTRIED = "reading", "print", "unknown", "untried"
 
 
 class Judged(NamedTuple):
     number: Number
     verdict: Verdict
-    cause: str = ""  # one of CAUSES, if it differs
+    cause: str = ""  # if it differs
 
 
 def judged_numbers(
     paper: Paper,
-    results: Results | None,
+    match: Match,
     trials: Sequence[Trial] = (),
     contradictions: Sequence[Contradiction] = (),
 ) -> list[Judged]:
-    """`results` are those of the reading that the paper states."""
+    if match.results is None:
+        return []
     judged = []
     for number in numbers_of(paper):
-        for _, fits in number.fits_in(results):
+        for _, fits in number.fits_in(match.results):
             runs = number.runs(fits)
             word, cause, notes = judge(number.published, runs), "", []
             if word == DIFFERS:
+                if len(runs) < match.stated.replications:
+                    continue  # one of the seeds that the run lacks may give it
                 cause, note = _cause(number, trials, contradictions)
                 notes.append(note)
             if word in (CONSISTENT, DIFFERS) and len(runs) > 1:
@@ -63,7 +67,7 @@ def _cause(
     if faults := [fault.finding for fault in contradictions if fault.item == number.item]:
         return BY_PRINT, " ".join(["The print contradicts itself.", *faults, *tried])
     if not own:
-        tried = ["This run tries no other reading."]
+        return UNTRIED, f"{NO_CAUSE} This run tries no other reading."
     return UNKNOWN, " ".join([NO_CAUSE, *tried])
 
 
@@ -88,7 +92,7 @@ def at_least_total(runs: list[str], fits: pd.DataFrame) -> list[str]:
 def _seed_note(printed: str, runs: list[str], fits: pd.DataFrame) -> str:
     best = at_least_total(runs, fits)
     return (
-        f"Following the text, {runs.count(printed)} of {len(runs)} seeds give {printed}; the "
+        f"Under our reading, {runs.count(printed)} of {len(runs)} seeds give {printed}; the "
         f"{len(best)} that reach the least total distance give {' or '.join(sorted(set(best)))}."
     )
 

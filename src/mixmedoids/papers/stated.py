@@ -1,7 +1,7 @@
 """Find, by their values, the fits of a run that are those of a paper. Only these get verdicts."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
+from mixmedoids.clustering.alternate import DEFAULT_ROUNDS
 from mixmedoids.study.distances import NO_DISTANCE
 from mixmedoids.study.experiments import Experiment
 from mixmedoids.study.parts import Part
@@ -31,14 +32,20 @@ class Omission(NamedTuple):
 
 
 class Match:
-    """One experiment of a run, beside the one of the same name that the paper states."""
+    """One experiment of a run, beside the one of the same name that the paper states.
 
-    def __init__(self, run: Results | None, stated: Experiment) -> None:
-        self.stated = stated
+    The `optional` methods are our additions: no verdict needs them, so a run may leave them out.
+    """
+
+    def __init__(
+        self, run: Results | None, stated: Experiment, optional: Collection[str] = ()
+    ) -> None:
+        self.stated, self.optional = stated, optional
         self.omissions: list[Omission] = []
         self.results: Results | None = None  # the matching fits, under the paper's names
         if run is None:
-            self._omit("all of it", "The run has no experiment of this name.")
+            if any(method.name not in optional for method in stated.methods):
+                self._omit("all of it", "The run has no experiment of this name.")
         elif changes := _differences(_design(run.experiment, stated), _design(stated, stated)):
             self._omit("all of it", changes)
         else:
@@ -96,29 +103,26 @@ class Match:
         return Results(experiment, fits, run.downloads)
 
     def _paired(self, kind: str, ours: Sequence[P], stated: Sequence[P]) -> list[tuple[P, P]]:
-        """Pair parts of equal values. Where several have them, the name decides."""
+        """Pair parts of equal values: by name, or else with one that the user has renamed."""
         by_name = {part.name: part for part in ours}
-        partners = {
-            part.name: by_name[part.name]
-            for part in stated
-            if part.name in by_name and _are_equal(by_name[part.name], part)
-        }
-        spare = [part for part in ours if part.name not in partners]
-        absent = []
+        stated_names = {part.name for part in stated}
+        spare = [part for part in ours if part.name not in stated_names]
+        pairs, absent = [], []
         for part in stated:
-            if part.name in partners:
-                continue
-            if renamed := next((other for other in spare if _are_equal(other, part)), None):
-                partners[part.name] = renamed
+            if namesake := by_name.get(part.name):
+                if _are_equal(namesake, part):
+                    pairs.append((namesake, part))
+                else:
+                    changes = _differences(_values(namesake), _values(part))
+                    self._omit(f"{kind} {part.name}", changes)
+            elif renamed := next((other for other in spare if _are_equal(other, part)), None):
+                pairs.append((renamed, part))
                 spare.remove(renamed)
-            elif part.name in by_name:
-                changes = _differences(_values(by_name[part.name]), _values(part))
-                self._omit(f"{kind} {part.name}", changes)
-            else:
+            elif part.name not in self.optional:
                 absent.append(part.name)
         if absent:
             self._omit(f"{kind} {', '.join(absent)}", "The run has nothing with these values.")
-        return [(partners[part.name], part) for part in stated if part.name in partners]
+        return pairs
 
     def _omit(self, part: str, reason: str) -> None:
         if (omission := Omission(self.stated.name, part, reason)) not in self.omissions:
@@ -162,7 +166,10 @@ def _give_one_table(*sources: ShippedSet) -> bool:
 def _values(part: Part) -> dict[str, Any]:
     """Return all that decides a part's fits, by names that are near to the config's keys."""
     values = json.loads(decisive_json(part))
-    return dict(_flattened({key: values[key] for key in values if key not in _NOT_VALUES}, ()))
+    flat = dict(_flattened({key: values[key] for key in values if key not in _NOT_VALUES}, ()))
+    if flat.get("refinement") == "alternate" and flat["max iter"] is None:
+        flat["max iter"] = DEFAULT_ROUNDS
+    return flat
 
 
 def _flattened(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, Any]]:

@@ -23,10 +23,14 @@ class ValueBlocksMethod(MedoidMethod):
     """The first row of each of the first k blocks of equal (sd, sum) of scaled values."""
 
     def settings_for(self, task: Task, matrix: Matrix) -> k_medoids.Method:
-        values = scaled_values(task.rows.table)
-        blocks = block_numbers(values.std(axis=0).round(DECIMALS), values.sum(axis=0))
+        blocks = block_numbers(*sds_and_sums(scaled_values(task.rows.table)))
         start = k_medoids.GivenStart(first_of_blocks(matrix, blocks, task.k))
         return replace(self.settings, start=start)
+
+
+def sds_and_sums(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of each object; `values` has a row for each column of the table."""
+    return values.std(axis=0).round(DECIMALS), values.sum(axis=0)
 
 
 def scaled_values(table: Table) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The paper's claims on how well its algorithm finds the groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from mixmedoids.papers.budiaji2019.simulation import published_cells
 from mixmedoids.papers.claims import FAILS, HOLDS, Claim, judged, means_by_method
 from mixmedoids.papers.evidence import Evidence
 from mixmedoids.papers.printed import numbers_of
-from mixmedoids.papers.verdicts import Contradiction
+from mixmedoids.papers.readings import Trial
 from mixmedoids.study.reporting.results import Results
 from mixmedoids.study.statistics.estimates import estimate, pooled_estimate
 
@@ -19,7 +19,7 @@ RAND_MARGIN = 0.005  # half of the last digit that the paper prints
 CANBERRA_SETS = ("iris", "wine")  # the paper tries this eighth GDF on no others
 
 
-def quality_claims(evidence: Evidence) -> Iterator[Claim]:
+def quality_claims(evidence: Evidence, trials: Sequence[Trial]) -> Iterator[Claim]:
     if simulation := evidence.whole("simulation", "rand", "pam", "sfkm", "skm"):
         yield from _order_of_methods(simulation)
     if restarts := evidence.whole("restarts", "rand", "pam", "s=20"):
@@ -29,36 +29,31 @@ def quality_claims(evidence: Evidence) -> Iterator[Claim]:
             index=["data", "replication"], columns="distance", values="accuracy"
         )
         yield _beats_the_quoted(by_seed)
-        yield _best_gdf(by_seed)
+        yield _best_gdf(by_seed, trials)
 
 
 def _published_means() -> pd.DataFrame:
     return published_cells().pivot(index=["data", "distance"], columns="method", values="published")
 
 
-def contradictions() -> Iterator[Contradiction]:
-    gain = _published_means().eval("skm - sfkm")
-    if (gain <= 0).any():
-        yield Contradiction(
-            "section 3.1.4",
-            "SKM beats SFKM in all settings",
-            f"Tables 4 to 7 show SKM ahead in {(gain > 0).sum()} of their {len(gain)} cases, level "
-            f"in {(gain == 0).sum()} and behind in {(gain < 0).sum()}. We judge the claim on the "
-            "mean.",
-        )
-
-
 def _order_of_methods(simulation: Results) -> Iterator[Claim]:
-    rand, printed = means_by_method(simulation, "rand"), _published_means().mean()
+    rand, printed = means_by_method(simulation, "rand"), _published_means()
     rival = rand[["pam", "skm"]].mean().idxmin()
     for claim, first, second, least, most in (
         (SFKM_IS_WORST, rival, "sfkm", 0, np.inf),
         (SKM_EQUALS_PAM, "pam", "skm", -RAND_MARGIN, RAND_MARGIN),
     ):
-        gap = pooled_estimate(rand[first] - rand[second], simulation.drawn)
+        gaps, printed_gaps = rand[first] - rand[second], printed[first] - printed[second]
         measure = f"Rand, {first.upper()} − {second.upper()}, {len(rand)} data sets"
-        remark = f"In the paper's tables this gap is {printed[first] - printed[second]:.3f}."
-        yield judged(claim, measure, gap[:3], least, most, remark)
+        remark = f"In the paper's tables this gap is {printed_gaps.mean():.3f}."
+        if claim == SFKM_IS_WORST:  # the paper says "in all settings"
+            ours, theirs = (values.groupby("data").mean() > 0 for values in (gaps, printed_gaps))
+            remark += (
+                f" Averaged over the GDFs, SFKM is behind in {ours.sum()} of our {len(ours)} "
+                f"settings, and in {theirs.sum()} of the paper's."
+            )
+        interval = pooled_estimate(gaps, simulation.drawn)[:3]
+        yield judged(claim, measure, interval, least, most, remark)
 
 
 def _enough_starts(restarts: Results) -> Claim:
@@ -107,7 +102,7 @@ def _beats_the_quoted(by_seed: pd.DataFrame) -> Claim:
     return judged(claim, measure, leads[closest][:3], 0, np.inf, remark)
 
 
-def _best_gdf(by_seed: pd.DataFrame) -> Claim:
+def _best_gdf(by_seed: pd.DataFrame, trials: Sequence[Trial]) -> Claim:
     """The authors ran each GDF once, so it is enough that theirs wins with some seed."""
     named, remarks, lost = _named_gdfs(), [], 0
     for data, gdfs in named.items():
@@ -118,9 +113,16 @@ def _best_gdf(by_seed: pd.DataFrame) -> Claim:
             lost += 1
             best = " and ".join(means.index[means == means.max()])
             remarks.append(
-                f"On {data}, {gdfs[0]} gives {means[gdfs[0]]}, behind the {means.max()} of {best}; "
-                f"the published figure is {_published_figure(data)}."
+                f"On {data}, {gdfs[0]} gives {means[gdfs[0]]}, behind the {means.max()} of {best}."
             )
+            remarks += [
+                f"The published {trial.number.published} would lead, and another reading gives it: "
+                f"{trial.text}."
+                for trial in trials
+                if trial.number.dataset == data
+                and trial.matches
+                and float(trial.number.published) > means.max()
+            ]
         elif wins < len(runs):
             remarks.append(f"On {data} it wins with {wins} of {len(runs)} seeds.")
     return Claim(
@@ -133,7 +135,3 @@ def _best_gdf(by_seed: pd.DataFrame) -> Claim:
         f"all {len(named)}",
         " ".join(remarks),
     )
-
-
-def _published_figure(data: str) -> str:
-    return next(number.published for number in numbers_of(PAPER) if number.dataset == data)

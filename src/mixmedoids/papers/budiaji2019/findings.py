@@ -8,7 +8,6 @@ from mixmedoids.papers.budiaji2019 import PAPER, SIMULATION
 from mixmedoids.papers.budiaji2019.claims import (
     SFKM_IS_WORST,
     SKM_EQUALS_PAM,
-    contradictions,
     quality_claims,
 )
 from mixmedoids.papers.budiaji2019.definitions import gdf_sheets
@@ -45,21 +44,20 @@ ASKED = (
 MAIN_CLAIMS = {
     SFKM_IS_WORST: "SKM finds groups better than SFKM",
     SKM_EQUALS_PAM: "SKM does about as well as PAM",
-    SKM_IS_FASTER: "SKM is faster than PAM",
+    SKM_IS_FASTER: "SKM is faster than PAM when rows and groups are many",
 }
 RIVALS = (
-    "The quoted k-prototypes is a variant; we run Huang's original from one start, which is "
-    "k-means on Iris. We scale numbers to their range, as that comes nearer to Credit's quoted "
-    "figure than their sd does."
+    "We run Huang's original k-prototypes from one start, with numbers divided by their sd; on "
+    "Iris it is k-means. Table 8 quotes a variant of it, and the paper's text the original."
 )
 
 
 def findings(evidence: Evidence) -> Findings:
     simulation, figure1 = simulation_of(evidence), FiveClusters.fitted(evidence.seed)
     trials = list(trials_of(PAPER, evidence.readings))
-    real = judged_numbers(PAPER, evidence.stated("budiaji_real"), trials)
+    real = judged_numbers(PAPER, evidence.matches["budiaji_real"], trials)
     verdicts = [item.verdict for item in real]
-    claims = [*quality_claims(evidence), *speed_claims(evidence)]
+    claims = [*quality_claims(evidence, trials), *speed_claims(evidence)]
     choices = [*choices_of(PAPER, evidence.readings, verdicts), figure1.choice_of_start()]
     if simulation and simulation.is_complete:
         choices.append(choice_of_test(simulation))
@@ -81,7 +79,6 @@ def findings(evidence: Evidence) -> Findings:
         claims=claims,
         trials=trials,
         choices=choices,
-        contradictions=list(contradictions()),
         comparators=list(comparators(PAPER, evidence)),
         comparator_note=RIVALS,
         guessed={SIMULATED_CELLS: Constant.best_for(simulation.judged).consistent}

@@ -43,9 +43,11 @@ def _table8(judged: Sequence[Judged], note: str) -> Sheet:
 
 
 def _behind_table8(results: Results, note: str) -> Iterator[Sheet]:
+    skm = results.fits[results.fits["method"] == "skm"]
+    if skm.empty:
+        return
     grid: dict[str, dict[str, str]] = {}
     spread = []
-    skm = results.fits[results.fits["method"] == "skm"]
     for (data, gdf), fits in skm.groupby(["data", "distance"], sort=False):
         runs = printed_runs(fits, "accuracy")
         low, high = span(runs)

@@ -1,6 +1,7 @@
 # The experiments that Budiaji & Leisch are judged on. Nothing is run from here: a run's fits get a
 # verdict only if they have these values. config/config.yaml has the copy that is run and edited,
 # and says which values are the paper's and which are our reading.
+optional: {simulation: [varkm], comparators: [ranked], prototypes: [kprototypes]}  # our additions
 experiments:
   simulation:
     simulated:
@@ -66,7 +67,7 @@ experiments:
     scores: [accuracy]
 
   prototypes:
-    datasets: [iris, soybean, {name: credit, rows: complete}]
-    methods: [{name: kprototypes, restarts: 1, params: {scale: range}}]
+    datasets: [iris, soybean, {name: vote, missing: level}, {name: credit, rows: complete}]
+    methods: [{name: kprototypes, restarts: 1}]
     replications: 1
     scores: [accuracy]

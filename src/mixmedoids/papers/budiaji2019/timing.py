@@ -40,7 +40,7 @@ def across_implementations(ours: str, holds_in_r: bool | None) -> str:
     if holds_in_r is None:
         return UNDECIDED if ours == FAILS else ours
     theirs = HOLDS if holds_in_r else FAILS
-    return theirs if ours in (theirs, UNDECIDED) else DEPENDS
+    return ours if ours in (theirs, UNDECIDED) else DEPENDS
 
 
 def _ratio(timing: Results, rival: str) -> tuple[str, list[float]]:

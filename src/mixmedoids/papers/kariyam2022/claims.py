@@ -1,6 +1,6 @@
 """The paper's claims."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from mixmedoids.papers.evidence import Evidence
 from mixmedoids.papers.kariyam2022 import PAPER
 from mixmedoids.study.reporting.results import UNIT, Results
 from mixmedoids.study.statistics.estimates import estimate
-from mixmedoids.study.value_blocks import scaled_values
+from mixmedoids.study.value_blocks import scaled_values, sds_and_sums
 from mixmedoids.table.columns import Table
 
 WHOLE_CLUSTERS = "Var-KM leaves no cluster empty, and identical objects together"
@@ -24,12 +24,13 @@ ARI_MARGIN = 0.05
 ZOO_BLOCKS = (25, 30)  # of equal sd, and of equal sd and sum
 
 
-def claims(evidence: Evidence, zoo: Table) -> Iterator[Claim]:
+def claims(evidence: Evidence, defined: Collection[str], zoo: Table) -> Iterator[Claim]:
+    """`defined` names the real sets whose classes the paper defines."""
     real = evidence.whole("kariyam_real", "split", "varkm")
     if real and (simulated := evidence.whole("duplicates", "split", "varkm")):
         yield _whole_clusters(real, simulated)
     if real := evidence.whole("kariyam_real", "ari", "varkm"):
-        yield _comparable(real)
+        yield _comparable(real, defined)
     yield _zoo_blocks(zoo)
 
 
@@ -51,23 +52,32 @@ def _whole_clusters(real: Results, simulated: Results) -> Claim:
     )
 
 
-def _comparable(real: Results) -> Claim:
-    """The others are the methods that Table 5 quotes."""
-    quoted = PAPER.published("quoted").query("measure == 'ari'").astype({"quoted": float})
-    others = quoted.groupby("dataset")["quoted"].mean()
+def _comparable(real: Results, defined: Collection[str]) -> Claim:
+    """The others are the methods that Table 5 quotes, and ran on the paper's own classes."""
+    quoted = PAPER.published("quoted").astype({"quoted": float})
+    others = quoted.groupby(["dataset", "measure"])["quoted"].mean().unstack().loc[list(defined)]
+    ari = means_by_method(real, "ari").groupby("data").mean().loc[others.index]
+    gap = estimate(ari["varkm"] - others["ari"])
     printed = PAPER.published("real_data").query("measure == 'ari' and algorithm == 'varkm'")
-    as_printed = (printed.set_index("dataset")["published"].astype(float) - others).mean()
-    gap = estimate(means_by_method(real, "ari")["varkm"].groupby("data").mean() - others)
+    as_printed = (printed.set_index("dataset")["published"].astype(float) - others["ari"]).mean()
+    remarks = [f"With the paper's own figures for Var-KM, the gap is {as_printed:.3f}."]
+    if real.has_score("accuracy"):
+        accuracy = 100 * means_by_method(real, "accuracy")["varkm"].groupby("data").mean()
+        remarks.append(f"In accuracy, ours is {(accuracy - others['accuracy']).mean():.1f} points.")
+    if "pam" in ari:
+        to_pam = (ari["varkm"] - ari["pam"]).mean()
+        remarks.append(f"Against PAM, which it does not quote, the ARI's gap is {to_pam:+.3f}.")
+    if undefined := sorted(set(quoted["dataset"]) - set(defined)):
+        remarks.append(f"We leave out {', '.join(undefined)}, whose classes it does not define.")
     measure = f"ARI, Var-KM − the mean of the quoted methods, {gap.units} real data sets"
-    remark = f"With the paper's own figures for Var-KM, the gap is {as_printed:.3f}."
-    return judged(COMPARABLE, measure, gap[:3], -ARI_MARGIN, np.inf, remark)
+    return judged(COMPARABLE, measure, gap[:3], -ARI_MARGIN, np.inf, " ".join(remarks))
 
 
 def _zoo_blocks(zoo: Table) -> Claim:
     """The paper's words fit blocks of the values, and its method blocks of the distances."""
     values = scaled_values(zoo)
     matrix = Matrix(pairwise_distances(pd.DataFrame(values.T), metric="manhattan"))
-    of_values = _block_counts(values.std(axis=0), values.sum(axis=0))
+    of_values = _block_counts(*sds_and_sums(values))
     of_distances = _block_counts(distance_sds(matrix), matrix.sums)
     return Claim(
         "Zoo has {} and {} blocks".format(*ZOO_BLOCKS),

@@ -33,14 +33,18 @@ MAIN_CLAIMS = {
     WHOLE_CLUSTERS: "Var-KM leaves no group empty",
     COMPARABLE: "it does as well as the methods that the paper quotes",
 }
-HOW_SURE = (
-    "That no group stays empty is simple to check. Six data sets are too few to rank methods. "
-    "The paper leaves much of the data's preparation open. There we kept the readings that match "
-    "it, and searched for more, so a match does not prove what the authors did."
+HOW_SURE = {
+    WHOLE_CLUSTERS: "That no group stays empty is simple to check.",
+    COMPARABLE: "The paper's few data sets cannot rank methods.",
+}
+OPEN_PREPARATION = (
+    "It leaves much of the data's preparation open. There we kept the readings that match it, and "
+    "searched for more, so a match does not prove what the authors did."
 )
 RIVALS = (
     "“Value blocks” is our guess at Flexible-KM, whose paper we could not read: where it falls "
-    "short, that says nothing about Flexible-KM."
+    "short, that says nothing about Flexible-KM. On Primary tumor, our classes are not the "
+    "paper's, which it does not define."
 )
 
 
@@ -58,9 +62,9 @@ def findings(evidence: Evidence) -> Findings:
     }
     faults = list(contradictions(class_sizes))
     trials = list(trials_of(PAPER, evidence.readings))
-    real = judged_numbers(PAPER, evidence.stated("kariyam_real"), trials, faults)
+    real = judged_numbers(PAPER, evidence.matches["kariyam_real"], trials, faults)
     verdicts = [item.verdict for item in real]
-    judged_claims = list(claims(evidence, sets["zoo"].table))
+    judged_claims = list(claims(evidence, class_sizes, sets["zoo"].table))
     return Findings(
         PAPER,
         sheets=[*example.sheets(), *real_data_sheets(evidence.as_run.get("kariyam_real"), real)],
@@ -87,4 +91,9 @@ def _overview(
     else:
         found.append("The paper's worked example comes out, but for rounding.")
     found += real_data_sentences(real, len(numbers_of(PAPER)))
-    return Overview("Kariyam et al. (2022)", ASKED, " ".join(found), HOW_SURE)
+    how_sure = [HOW_SURE[claim.claim] for claim in claims if claim.claim in HOW_SURE]
+    if len(how_sure) < len(HOW_SURE):
+        how_sure.append("This run lacks part of the fits on which the paper's main claims rest.")
+    if real:
+        how_sure.append(OPEN_PREPARATION)
+    return Overview("Kariyam et al. (2022)", ASKED, " ".join(found), " ".join(how_sure))

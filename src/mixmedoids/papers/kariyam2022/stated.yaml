@@ -1,6 +1,7 @@
 # The experiments that Kariyam et al. are judged on. Nothing is run from here: a run's fits get a
 # verdict only if they have these values. config/config.yaml has the copy that is run and edited,
 # and says which values are the paper's and which are our reading.
+optional: {kariyam_real: [pam, inckm, value_blocks]}  # our additions
 experiments:
   kariyam_real:
     datasets:
