@@ -135,7 +135,7 @@ def test_a_sweep_in_a_reading_gives_a_row_for_each_step(tmp_path):
     [
         ("kariyam", "zoo", 'paper is "kariyam". Did you mean "kariyam2022"?'),
         ("kariyam2022", "iris", 'kariyam2022 prints no figure for the data "iris".'),
-        ("kariyam2022", "zoo", 'kariyam2022 prints no figure for "zoo" with these methods'),
+        ("kariyam2022", "zoo", 'kariyam2022 prints no figure for "gower + pam" on "zoo"'),
     ],
 )
 def test_a_reading_of_no_published_figure_is_refused(tmp_path, paper, data, message):
@@ -160,7 +160,8 @@ def test_a_renamed_method_is_judged_and_too_few_seeds_refute_nothing(tmp_path):
         "scores": ["accuracy"],
     }
     for seeds, of_wine in ((100, ["differs"]), (2, [])):
-        _, verdicts = sheets_of(tmp_path, budiaji_real=real | {"replications": seeds})
+        sheets, verdicts = sheets_of(tmp_path, budiaji_real=real | {"replications": seeds})
+        assert ("too few seeds" in sheets["overview"].frame["what we found"][0]) == (seeds == 2)
         assert [item.verdict for item in verdicts if item.table == "8"] == ["reproduced", *of_wine]
 
 
@@ -170,12 +171,21 @@ def test_our_own_additions_may_be_left_out(tmp_path):
     lacking = set(sheets["not_judged"].frame["experiment"])
     assert lacking == {"simulation", "restarts", "timing", "budiaji_real", "duplicates"}
     overview = sheets["overview"].frame.iloc[1]
-    assert "this run tries no other reading" in overview["what we found"]
+    assert "this run looks for no cause" in overview["what we found"]
     assert "simple to check" not in overview["how sure"]
+
+
+def test_a_claim_needs_only_the_sets_that_it_rests_on(tmp_path):
+    real = papers_config().values["experiments"]["kariyam_real"]
+    for left_out, is_judged in (("primary_tumor", True), ("zoo", False)):
+        sets = [item for item in real["datasets"] if item["name"] != left_out]
+        claims = sheets_of(tmp_path, kariyam_real=real | {"datasets": sets})[0]["claims"].frame
+        assert claims["claim"].str.contains("comparable").any() == is_judged
 
 
 def test_figures_that_match_in_different_runs_are_said_to(tmp_path):
     reading = papers_config().values["experiments"]["zoo_random_ties"]
-    readings = sheets_of(tmp_path, ties=reading)[0]["readings"].numbers
-    assert readings["matches"].tolist() == [True, True, False, False]
+    sheets, _ = sheets_of(tmp_path, ties=reading, copy=reading | {"replications": 3})
+    readings = sheets["readings"].numbers
+    assert readings["matches"].tolist()[:4] == [True, True, False, False]
     assert "runs that give ARI and accuracy at once: 0 of 200" in readings["reading"][0]

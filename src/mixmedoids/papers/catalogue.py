@@ -5,7 +5,8 @@
 - `published/`, with the numbers that it prints; readings need `real_data.csv` and `quoted.csv`
   there, and its `PAPER` in `__init__.py`;
 - the `experiments` that it is judged on: in `stated.yaml` if config/config.yaml has a copy for
-  users to edit, or else in `experiments.yaml`, which is added to that config.
+  users to edit, or else in `experiments.yaml`, which is added to that config. `optional`
+  there lists, by experiment, the methods that no verdict needs.
 """
 
 from collections.abc import Iterator, Mapping

@@ -55,7 +55,7 @@ def _readings(papers: Sequence[Findings]) -> Sheet:
     )
     preface = (
         "This run fitted each reading. They were found by searching, so a match is a lead and no "
-        "proof of what the authors did, and the figure keeps the verdict “differs”."
+        "proof of what the authors did, and it changes no verdict."
     )
     if differing:
         preface = (

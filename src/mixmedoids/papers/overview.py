@@ -18,7 +18,7 @@ _CAUSES = {
     BY_READING: "other readings of the paper give {}",
     BY_PRINT: "{} cannot be right as printed",
     UNKNOWN: "for {} we found no cause",
-    UNTRIED: "for {} this run tries no other reading",
+    UNTRIED: "for {} this run looks for no cause",
 }
 
 

@@ -79,11 +79,14 @@ def check_names(paper: Paper, reading: Experiment) -> None:
                 f"{paper.key} prints no figure for the data {quoted(source.name)}. "
                 + suggestion(source.name, list(dict.fromkeys(item.dataset for item in numbers)))
             )
-        if not any(number.pipelines_in(reading) for number in own):
-            raise InputError(
-                f"{paper.key} prints no figure for {quoted(source.name)} with these methods, "
-                f"distances and scores. Name them as in verdicts.csv: {quoted(own[0].item)}, say."
-            )
+        used = {pipeline.name for number in own for pipeline in number.pipelines_in(reading)}
+        for pipeline in reading.pipelines_of(source):
+            if pipeline.name not in used:
+                raise InputError(
+                    f"{paper.key} prints no figure for {quoted(pipeline.name)} on "
+                    f"{quoted(source.name)} with these scores. Keep the names of verdicts.csv, "
+                    f"as in {quoted(own[0].item)}; to try several settings, use `sweep`."
+                )
 
 
 def printed(value: float, measure: str, digits: int | None = None) -> str:

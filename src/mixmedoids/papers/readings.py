@@ -3,6 +3,7 @@
 A reading explains a difference, and turns no verdict: with enough tries, some reading will match.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,24 +20,11 @@ class Trial(NamedTuple):
     reading: PaperReading
     variant: str  # the pipeline, if the reading has several for this number
     runs: list[str]
-    together: str = ""  # how many runs give all the figures that some run gives
+    siblings: Sequence[tuple[Number, list[str]]]  # all numbers of these fits, with their runs
 
     @property
     def matches(self) -> bool:
         return self.number.published in self.runs
-
-    def shares_fits_with(self, other: "Trial") -> bool:
-        ours, theirs = (
-            (
-                trial.reading,
-                trial.variant,
-                trial.number.dataset,
-                trial.number.algorithm,
-                trial.number.gdf,
-            )
-            for trial in (self, other)
-        )
-        return ours == theirs
 
     @property
     def is_range(self) -> bool:
@@ -53,6 +41,26 @@ class Trial(NamedTuple):
     def text(self) -> str:
         text = self.reading.text.rstrip(".")
         return f"{text}, with {self.variant}" if self.variant else text
+
+    @property
+    def missed(self) -> list[str]:
+        """The measures whose published value no run of these fits gives."""
+        return [
+            MEASURES[item.measure] for item, runs in self.siblings if item.published not in runs
+        ]
+
+    @property
+    def together(self) -> str:
+        """One figure may match in other runs than the next one does."""
+        hits = {
+            MEASURES[item.measure]: [run == item.published for run in runs]
+            for item, runs in self.siblings
+            if item.published in runs
+        }
+        if len(hits) < 2 or all(map(all, hits.values())):
+            return ""
+        count = sum(map(all, zip(*hits.values(), strict=True)))
+        return f"runs that give {' and '.join(hits)} at once: {count} of {len(self.runs)}"
 
     @property
     def statement(self) -> str:
@@ -78,20 +86,7 @@ class Choice(NamedTuple):
 
 def trials_of(paper: Paper, readings: Sequence[Results]) -> Iterator[Trial]:
     """Yield those of the readings that were sought to explain a difference."""
-    trials = [trial for trial in _trials(paper, readings) if not trial.reading.instead_of]
-    for trial in trials:
-        matched = [other for other in trials if other.shares_fits_with(trial) and other.matches]
-        yield trial._replace(together=_together(matched))
-
-
-def _together(matched: Sequence[Trial]) -> str:
-    """Each figure may match in other runs than the next one does."""
-    if len(matched) < 2 or not any(trial.is_range for trial in matched):
-        return ""
-    published = tuple(trial.number.published for trial in matched)
-    runs = list(zip(*(trial.runs for trial in matched), strict=True))
-    measures = " and ".join(MEASURES[trial.number.measure] for trial in matched)
-    return f"runs that give {measures} at once: {runs.count(published)} of {len(runs)}"
+    return (trial for trial in _trials(paper, readings) if not trial.reading.instead_of)
 
 
 def choices_of(
@@ -108,8 +103,14 @@ def _trials(paper: Paper, readings: Sequence[Results]) -> Iterator[Trial]:
     numbers = numbers_of(paper)
     for results in readings:
         assert results.experiment.reading is not None
+        by_fits: dict[tuple[str, str], list[tuple[Number, list[str]]]] = defaultdict(list)
         for number in numbers:
-            pipelines = list(number.fits_in(results))
-            for pipeline, fits in pipelines:
+            for pipeline, fits in number.fits_in(results):
+                by_fits[number.dataset, pipeline.name].append((number, number.runs(fits)))
+        for number in numbers:
+            pipelines = number.pipelines_in(results.experiment)
+            for pipeline in pipelines:
                 variant = pipeline.shown() if len(pipelines) > 1 else ""
-                yield Trial(number, results.experiment.reading, variant, number.runs(fits))
+                siblings = by_fits[number.dataset, pipeline.name]
+                runs = dict(siblings)[number]
+                yield Trial(number, results.experiment.reading, variant, runs, siblings)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixmedoids.clustering.ties import tie_ranks
-from mixmedoids.papers.printed import MEASURES, Number, numbers_of, span
+from mixmedoids.papers.printed import Number, numbers_of, span
 from mixmedoids.papers.readings import Trial
 from mixmedoids.papers.stated import Match
 from mixmedoids.papers.verdicts import (
@@ -44,7 +44,7 @@ def judged_numbers(
             runs = number.runs(fits)
             word, cause, notes = judge(number.published, runs), "", []
             if word == DIFFERS:
-                if len(runs) < match.stated.replications:
+                if match.lacks_replications:
                     continue  # one of the seeds that the run lacks may give it
                 cause, note = _cause(number, trials, contradictions)
                 notes.append(note)
@@ -61,26 +61,22 @@ def _cause(
 ) -> tuple[str, str]:
     own = [trial for trial in trials if trial.number == number]
     if match := next((trial for trial in own if trial.matches), None):
-        return BY_READING, _reading_note(match, trials)
+        return BY_READING, _reading_note(match)
     given = [trial.ours for trial in own if not trial.is_range]
     tried = [f"Other readings give {' or '.join(dict.fromkeys(given))}."] if given else []
     if faults := [fault.finding for fault in contradictions if fault.item == number.item]:
         return BY_PRINT, " ".join(["The print contradicts itself.", *faults, *tried])
     if not own:
-        return UNTRIED, f"{NO_CAUSE} This run tries no other reading."
+        return UNTRIED, f"{NO_CAUSE} This run looks for none."
     return UNKNOWN, " ".join([NO_CAUSE, *tried])
 
 
-def _reading_note(match: Trial, trials: Sequence[Trial]) -> str:
+def _reading_note(match: Trial) -> str:
     note = f"Another reading gives the published value. {match.statement}."
     if match.is_range:
         note += f" That gives {match.ours}."
-    if missed := [
-        MEASURES[trial.number.measure]
-        for trial in trials
-        if trial.shares_fits_with(match) and not trial.matches
-    ]:
-        note += f" It does not give the published {', '.join(missed)}."
+    if match.missed:
+        note += f" It does not give the published {', '.join(match.missed)}."
     return note
 
 

@@ -51,14 +51,23 @@ class Match:
         else:
             self.results = self._matching(run)
 
-    def whole(self, score: str, *methods: str) -> Results | None:
-        """Return the results if these methods have all the fits that the paper calls for."""
+    @property
+    def lacks_replications(self) -> bool:
+        ours = self.results.experiment if self.results else self.stated
+        return ours.replications < self.stated.replications
+
+    def whole(self, score: str, *methods: str, without: Collection[str] = ()) -> Results | None:
+        """Return the results if these methods have all the fits that the paper calls for.
+
+        They need none on the data sets in `without`.
+        """
         if self.results is None or not (score == "seconds" or self.results.has_score(score)):
             return None
         counts = self.results.fits.groupby(["data", "distance", "method"])["replication"].nunique()
         needed = [
             (source.name, distance.name, method)
             for source in self.stated.sources
+            if source.name not in without
             for distance in self.stated.distances_of(source)
             for method in methods
         ]
@@ -69,7 +78,7 @@ class Match:
         ours, stated = run.experiment, self.stated
         if ours.replications < stated.replications:
             self._omit(
-                "what needs all replications",
+                "claims, simulated cells, and figures that none of its seeds gives",
                 f"The run has {ours.replications} of the {stated.replications} replications.",
             )
         sources = self._paired("data", ours.sources, stated.sources)

@@ -21,7 +21,8 @@ CANBERRA_SETS = ("iris", "wine")  # the paper tries this eighth GDF on no others
 
 def quality_claims(evidence: Evidence, trials: Sequence[Trial]) -> Iterator[Claim]:
     if simulation := evidence.whole("simulation", "rand", "pam", "sfkm", "skm"):
-        yield from _order_of_methods(simulation)
+        yield _sfkm_is_worst(simulation)
+        yield _gap_claim(SKM_EQUALS_PAM, simulation, ("pam", "skm"), -RAND_MARGIN, RAND_MARGIN)
     if restarts := evidence.whole("restarts", "rand", "pam", "s=20"):
         yield _enough_starts(restarts)
     if real := evidence.whole("budiaji_real", "accuracy", "skm"):
@@ -36,24 +37,29 @@ def _published_means() -> pd.DataFrame:
     return published_cells().pivot(index=["data", "distance"], columns="method", values="published")
 
 
-def _order_of_methods(simulation: Results) -> Iterator[Claim]:
+def _sfkm_is_worst(simulation: Results) -> Claim:
+    """The paper says "in all settings"."""
     rand, printed = means_by_method(simulation, "rand"), _published_means()
     rival = rand[["pam", "skm"]].mean().idxmin()
-    for claim, first, second, least, most in (
-        (SFKM_IS_WORST, rival, "sfkm", 0, np.inf),
-        (SKM_EQUALS_PAM, "pam", "skm", -RAND_MARGIN, RAND_MARGIN),
-    ):
-        gaps, printed_gaps = rand[first] - rand[second], printed[first] - printed[second]
-        measure = f"Rand, {first.upper()} − {second.upper()}, {len(rand)} data sets"
-        remark = f"In the paper's tables this gap is {printed_gaps.mean():.3f}."
-        if claim == SFKM_IS_WORST:  # the paper says "in all settings"
-            ours, theirs = (values.groupby("data").mean() > 0 for values in (gaps, printed_gaps))
-            remark += (
-                f" Averaged over the GDFs, SFKM is behind in {ours.sum()} of our {len(ours)} "
-                f"settings, and in {theirs.sum()} of the paper's."
-            )
-        interval = pooled_estimate(gaps, simulation.drawn)[:3]
-        yield judged(claim, measure, interval, least, most, remark)
+    ours, theirs = (
+        (means[rival] - means["sfkm"]).groupby("data").mean() > 0 for means in (rand, printed)
+    )
+    claim = _gap_claim(SFKM_IS_WORST, simulation, (rival, "sfkm"), 0, np.inf)
+    return claim._replace(
+        remark=f"{claim.remark} Averaged over the GDFs, SFKM is behind in {ours.sum()} of our "
+        f"{len(ours)} settings, and in {theirs.sum()} of the paper's."
+    )
+
+
+def _gap_claim(
+    claim: str, simulation: Results, methods: tuple[str, str], least: float, most: float
+) -> Claim:
+    first, second = methods
+    rand, printed = means_by_method(simulation, "rand"), _published_means().mean()
+    gap = pooled_estimate(rand[first] - rand[second], simulation.drawn)
+    measure = f"Rand, {first.upper()} − {second.upper()}, {len(rand)} data sets"
+    remark = f"In the paper's tables this gap is {printed[first] - printed[second]:.3f}."
+    return judged(claim, measure, gap[:3], least, most, remark)
 
 
 def _enough_starts(restarts: Results) -> Claim:

@@ -47,15 +47,16 @@ MAIN_CLAIMS = {
     SKM_IS_FASTER: "SKM is faster than PAM when rows and groups are many",
 }
 RIVALS = (
-    "We run Huang's original k-prototypes from one start, with numbers divided by their sd; on "
-    "Iris it is k-means. Table 8 quotes a variant of it, and the paper's text the original."
+    "We run Huang's original k-prototypes from one start, by default with numbers divided by "
+    "their sd; on Iris it is k-means. Table 8 quotes a variant, and the paper's text the original."
 )
 
 
 def findings(evidence: Evidence) -> Findings:
     simulation, figure1 = simulation_of(evidence), FiveClusters.fitted(evidence.seed)
     trials = list(trials_of(PAPER, evidence.readings))
-    real = judged_numbers(PAPER, evidence.matches["budiaji_real"], trials)
+    of_real = evidence.matches["budiaji_real"]
+    real = judged_numbers(PAPER, of_real, trials)
     verdicts = [item.verdict for item in real]
     claims = [*quality_claims(evidence, trials), *speed_claims(evidence)]
     choices = [*choices_of(PAPER, evidence.readings, verdicts), figure1.choice_of_start()]
@@ -75,7 +76,7 @@ def findings(evidence: Evidence) -> Findings:
             SIMULATED_CELLS: list(simulation.verdicts()) if simulation else [],
             "real data (Table 8)": verdicts,
         },
-        overview=_overview(simulation, real, claims),
+        overview=_overview(simulation, real, claims, of_real.lacks_replications),
         claims=claims,
         trials=trials,
         choices=choices,
@@ -89,9 +90,16 @@ def findings(evidence: Evidence) -> Findings:
 
 
 def _overview(
-    simulation: Simulation | None, real: Sequence[Judged], claims: Sequence[Claim]
+    simulation: Simulation | None,
+    real: Sequence[Judged],
+    claims: Sequence[Claim],
+    lacks_seeds: bool,
 ) -> Overview:
-    found = claim_sentences(claims, MAIN_CLAIMS) + real_data_sentences(real, len(numbers_of(PAPER)))
+    found = claim_sentences(claims, MAIN_CLAIMS)
+    if lacks_seeds:
+        found.append("This run has too few seeds to say how many figures for real data come out.")
+    else:
+        found += real_data_sentences(real, len(numbers_of(PAPER)))
     how_sure = "This run lacks part of the paper's simulation, on which its main claims rest."
     if simulation and simulation.is_complete:
         cells = simulation.cells

@@ -1,6 +1,6 @@
 """The paper's claims."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from mixmedoids.clustering.ties import tie_ranks
 from mixmedoids.distances.pairwise import pairwise_distances
 from mixmedoids.papers.claims import FAILS, HOLDS, Claim, judged, means_by_method
 from mixmedoids.papers.evidence import Evidence
-from mixmedoids.papers.kariyam2022 import PAPER
+from mixmedoids.papers.kariyam2022 import PAPER, UNDEFINED_CLASSES
 from mixmedoids.study.reporting.results import UNIT, Results
 from mixmedoids.study.statistics.estimates import estimate
 from mixmedoids.study.value_blocks import scaled_values, sds_and_sums
@@ -24,13 +24,12 @@ ARI_MARGIN = 0.05
 ZOO_BLOCKS = (25, 30)  # of equal sd, and of equal sd and sum
 
 
-def claims(evidence: Evidence, defined: Collection[str], zoo: Table) -> Iterator[Claim]:
-    """`defined` names the real sets whose classes the paper defines."""
+def claims(evidence: Evidence, zoo: Table) -> Iterator[Claim]:
     real = evidence.whole("kariyam_real", "split", "varkm")
     if real and (simulated := evidence.whole("duplicates", "split", "varkm")):
         yield _whole_clusters(real, simulated)
-    if real := evidence.whole("kariyam_real", "ari", "varkm"):
-        yield _comparable(real, defined)
+    if real := evidence.matches["kariyam_real"].whole("ari", "varkm", without=[UNDEFINED_CLASSES]):
+        yield _comparable(real)
     yield _zoo_blocks(zoo)
 
 
@@ -52,10 +51,12 @@ def _whole_clusters(real: Results, simulated: Results) -> Claim:
     )
 
 
-def _comparable(real: Results, defined: Collection[str]) -> Claim:
+def _comparable(real: Results) -> Claim:
     """The others are the methods that Table 5 quotes, and ran on the paper's own classes."""
     quoted = PAPER.published("quoted").astype({"quoted": float})
-    others = quoted.groupby(["dataset", "measure"])["quoted"].mean().unstack().loc[list(defined)]
+    others = (
+        quoted.groupby(["dataset", "measure"])["quoted"].mean().unstack().drop(UNDEFINED_CLASSES)
+    )
     ari = means_by_method(real, "ari").groupby("data").mean().loc[others.index]
     gap = estimate(ari["varkm"] - others["ari"])
     printed = PAPER.published("real_data").query("measure == 'ari' and algorithm == 'varkm'")
@@ -63,12 +64,12 @@ def _comparable(real: Results, defined: Collection[str]) -> Claim:
     remarks = [f"With the paper's own figures for Var-KM, the gap is {as_printed:.3f}."]
     if real.has_score("accuracy"):
         accuracy = 100 * means_by_method(real, "accuracy")["varkm"].groupby("data").mean()
-        remarks.append(f"In accuracy, ours is {(accuracy - others['accuracy']).mean():.1f} points.")
+        points = (accuracy - others["accuracy"]).mean()
+        remarks.append(f"Our gap in accuracy is {points:.1f} points.")
     if "pam" in ari:
         to_pam = (ari["varkm"] - ari["pam"]).mean()
-        remarks.append(f"Against PAM, which it does not quote, the ARI's gap is {to_pam:+.3f}.")
-    if undefined := sorted(set(quoted["dataset"]) - set(defined)):
-        remarks.append(f"We leave out {', '.join(undefined)}, whose classes it does not define.")
+        remarks.append(f"Against PAM, which is not quoted, the ARI's gap is {to_pam:+.3f}.")
+    remarks.append("We leave out Primary tumor, whose classes the paper does not define.")
     measure = f"ARI, Var-KM − the mean of the quoted methods, {gap.units} real data sets"
     return judged(COMPARABLE, measure, gap[:3], -ARI_MARGIN, np.inf, " ".join(remarks))
 

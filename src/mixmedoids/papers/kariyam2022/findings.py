@@ -9,7 +9,7 @@ from mixmedoids.papers.claims import Claim
 from mixmedoids.papers.comparators import comparators
 from mixmedoids.papers.evidence import Evidence
 from mixmedoids.papers.findings import Findings
-from mixmedoids.papers.kariyam2022 import PAPER
+from mixmedoids.papers.kariyam2022 import PAPER, UNDEFINED_CLASSES
 from mixmedoids.papers.kariyam2022.claims import COMPARABLE, WHOLE_CLUSTERS, claims
 from mixmedoids.papers.kariyam2022.contradictions import contradictions
 from mixmedoids.papers.kariyam2022.example import WorkedExample
@@ -31,15 +31,15 @@ ASKED = (
 )
 MAIN_CLAIMS = {
     WHOLE_CLUSTERS: "Var-KM leaves no group empty",
-    COMPARABLE: "it does as well as the methods that the paper quotes",
+    COMPARABLE: "Var-KM does as well as the methods that the paper quotes",
 }
 HOW_SURE = {
     WHOLE_CLUSTERS: "That no group stays empty is simple to check.",
-    COMPARABLE: "The paper's few data sets cannot rank methods.",
+    COMPARABLE: "So few real data sets cannot rank methods.",
 }
 OPEN_PREPARATION = (
-    "It leaves much of the data's preparation open. There we kept the readings that match it, and "
-    "searched for more, so a match does not prove what the authors did."
+    "The paper leaves much of the data's preparation open. There we kept the readings that match "
+    "it, and searched for more, so a match does not prove what the authors did."
 )
 RIVALS = (
     "“Value blocks” is our guess at Flexible-KM, whose paper we could not read: where it falls "
@@ -56,15 +56,13 @@ def findings(evidence: Evidence) -> Findings:
         for source in evidence.matches["kariyam_real"].stated.sources
     }
     class_sizes = {
-        name: np.bincount(data.classes)
-        for name, data in sets.items()
-        if data.k == data.classes.max() + 1
+        name: np.bincount(data.classes) for name, data in sets.items() if name != UNDEFINED_CLASSES
     }
     faults = list(contradictions(class_sizes))
     trials = list(trials_of(PAPER, evidence.readings))
     real = judged_numbers(PAPER, evidence.matches["kariyam_real"], trials, faults)
     verdicts = [item.verdict for item in real]
-    judged_claims = list(claims(evidence, class_sizes, sets["zoo"].table))
+    judged_claims = list(claims(evidence, sets["zoo"].table))
     return Findings(
         PAPER,
         sheets=[*example.sheets(), *real_data_sheets(evidence.as_run.get("kariyam_real"), real)],
