@@ -147,7 +147,7 @@ experiments:
   # verdict. `tried` counts the readings in the search that found one. The report prints `text`
   # as it stands, so rewrite it when you edit a reading.
   wine_without_root:
-    reading: {paper: budiaji2019, text: "Podani's distance without its square root"}
+    reading: {paper: budiaji2019, text: "Podani's distance without the square root that Table 1 prints"}
     datasets: [wine]
     distances: [{name: podani, omega: 1}]
     methods: [skm]

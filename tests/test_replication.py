@@ -97,7 +97,7 @@ def test_the_report_in_a_browser(run, open_page, width, height):
     assert loaded == [True] * len(list(run.glob("figures/*.png")))
     assert not page.fetched
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator(".claim").count() == 10
+    assert page.locator(".claim").count() == 11
     last = page.locator("#overview p").nth(-1 if width > 1000 else 2).bounding_box()
     assert last["y"] + last["height"] < height
     assert not any(
@@ -173,7 +173,9 @@ def test_an_edited_setting_and_an_edited_preparation_get_no_verdict(run, tmp_pat
     is_edited = before["item"].str.startswith(("k=4 ", "breast_cancer "))
     assert is_edited.sum() == 21 + 6
     assert as_written(edited / "verdicts.csv").equals(before[~is_edited].reset_index(drop=True))
-    assert as_written(edited / "tables/not_judged.csv").iloc[:, 2:].to_numpy().tolist() == [
+    not_judged = as_written(edited / "tables/not_judged.csv")
+    assert "“SFKM is worst”" in not_judged["no verdict on"][1]
+    assert not_judged.iloc[::2, 2:].to_numpy().tolist() == [
         ["data k=4", "It was edited: separation is 0.6, not 0.2."],
         ["data breast_cancer", "It was edited: scale by is value, not rank."],
     ]

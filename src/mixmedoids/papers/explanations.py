@@ -27,7 +27,10 @@ def reading_sheets(papers: Sequence[Findings]) -> Iterator[Sheet]:
         yield Sheet("chosen_readings", READINGS, title, table, note, key_columns=2)
     if rows := [[item.paper.authors, *row] for item in papers for row in item.contradictions]:
         table = pd.DataFrame(rows, columns=["paper", "item", "published", "finding"])
-        note = "These follow from the printed numbers and the sizes of the classes, with no fit."
+        note = (
+            "These follow from the printed numbers and the sizes of the classes, with no fit. We "
+            "take a quoted figure to be of the same rows as the paper's own."
+        )
         title = "Where the print contradicts itself"
         yield Sheet("contradictions", READINGS, title, table, note, key_columns=2)
 

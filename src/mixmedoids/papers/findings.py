@@ -19,6 +19,7 @@ class Findings(NamedTuple):
     verdicts: Mapping[str, Sequence[Verdict]]  # by the part of the paper
     overview: Overview | None = None
     claims: Sequence[Claim] = ()
+    all_claims: Sequence[str] = ()  # the names of those that a whole run judges
     trials: Sequence[Trial] = ()
     choices: Sequence[Choice] = ()
     contradictions: Sequence[Contradiction] = ()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mixmedoids.papers.claims import DEPENDS, FAILS, HOLDS, UNDECIDED, Claim
+from mixmedoids.papers.printed import FAIL
 from mixmedoids.papers.real_data import BY_PRINT, BY_READING, UNKNOWN, UNTRIED, Judged
 from mixmedoids.papers.verdicts import DIFFERS
 
@@ -15,8 +16,8 @@ _FRAMES = {
     DEPENDS: "Whether {} depends on how they are programmed.",
 }
 _CAUSES = {
-    BY_READING: "other readings of the paper give {}",
-    BY_PRINT: "{} cannot be right as printed",
+    BY_READING: "other readings give {}",
+    BY_PRINT: "{} seem to be misprints",
     UNKNOWN: "for {} we found no cause",
     UNTRIED: "for {} this run looks for no cause",
 }
@@ -35,17 +36,21 @@ def claim_sentences(claims: Sequence[Claim], clauses: dict[str, str]) -> list[st
     sentences = []
     for verdict, frame in _FRAMES.items():
         if said := [clause for name, clause in clauses.items() if verdicts.get(name) == verdict]:
-            joint = ", and whether " if "whether" in frame.lower() else ", and that "
-            sentences.append(frame.format(joint.join(said)))
+            word = "whether" if "whether" in frame.lower() else "that"
+            *first, last = said
+            joined = f"{f', {word} '.join(first)}, and {word} {last}" if first else last
+            sentences.append(frame.format(joined))
     return sentences
 
 
 def real_data_sentences(judged: Sequence[Judged], printed: int) -> list[str]:
     """`printed` is the number of figures that the paper has for real data."""
+    is_whole = len(judged) == printed
+    judged = [item for item in judged if item.number.published != FAIL]  # which is no number
     if not judged:
         return []
     causes = [item.cause for item in judged if item.verdict.verdict == DIFFERS]
-    which = "its figures for real data" + (" that this run covers" if len(judged) < printed else "")
+    which = "its numbers for real data" + ("" if is_whole else " that this run covers")
     agreeing = share_word(len(judged) - len(causes), len(judged))
     sentences = [f"As we read it, we get {agreeing} of {which}."]
     clauses = [
@@ -54,7 +59,7 @@ def real_data_sentences(judged: Sequence[Judged], printed: int) -> list[str]:
         if cause in causes
     ]
     if set(causes) == {BY_READING}:
-        sentences.append("Other readings of the paper give the rest.")
+        sentences.append("Other readings give the rest.")
     elif clauses:
         sentences.append(f"Of the rest, {'; '.join(clauses)}.")
     return sentences

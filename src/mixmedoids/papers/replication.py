@@ -40,17 +40,20 @@ def _overview(papers: Sequence[Findings]) -> Sheet:
 
 
 def _not_judged(judged: Sequence[tuple[Findings, Evidence]]) -> Iterator[Sheet]:
-    if rows := [
-        [findings.paper.authors, *omission]
-        for findings, evidence in judged
-        for match in evidence.matches.values()
-        for omission in match.omissions
-    ]:
+    rows = []
+    for findings, evidence in judged:
+        authors, with_verdict = findings.paper.authors, {item.claim for item in findings.claims}
+        rows += [
+            [authors, *item] for match in evidence.matches.values() for item in match.omissions
+        ]
+        if lost := [f"“{claim}”" for claim in findings.all_claims if claim not in with_verdict]:
+            why = "A claim needs all the fits that it rests on."
+            rows.append([authors, "its claims", ", ".join(lost), why])
+    if rows:
         table = pd.DataFrame(rows, columns=["paper", "experiment", "no verdict on", "why"])
         note = (
             "Only fits with the values of the shipped config/config.yaml are compared with a "
-            "paper, and a claim is judged only on all the fits that it rests on. fits.csv has "
-            "every fit."
+            "paper. fits.csv has every fit."
         )
         yield Sheet("not_judged", SUMMARY, "What this run does not judge", table, note)
 

@@ -11,10 +11,24 @@ from mixmedoids.papers.claims import FAILS, HOLDS, Claim, judged, means_by_metho
 from mixmedoids.papers.evidence import Evidence
 from mixmedoids.papers.printed import numbers_of
 from mixmedoids.papers.readings import Trial
-from mixmedoids.study.reporting.results import Results
+from mixmedoids.study.reporting.results import UNIT, Results
 from mixmedoids.study.statistics.estimates import estimate, pooled_estimate
 
-SFKM_IS_WORST, SKM_EQUALS_PAM = "SFKM is worst", "SKM equals PAM"
+QUALITY_CLAIMS = (
+    SFKM_IS_WORST,
+    SKM_EQUALS_PAM,
+    GDF_MATTERS,
+    ENOUGH_STARTS,
+    BEATS_QUOTED,
+    BEST_GDF,
+) = (
+    "SFKM is worst",
+    "SKM equals PAM",
+    "The choice of GDF matters",
+    "s = 20 is enough to match PAM, even at k = 10",
+    "SKM beats the quoted algorithms on real data",
+    "Table 8's GDF is each set's best",
+)
 RAND_MARGIN = 0.005  # half of the last digit that the paper prints
 CANBERRA_SETS = ("iris", "wine")  # the paper tries this eighth GDF on no others
 
@@ -23,6 +37,7 @@ def quality_claims(evidence: Evidence, trials: Sequence[Trial]) -> Iterator[Clai
     if simulation := evidence.whole("simulation", "rand", "pam", "sfkm", "skm"):
         yield _sfkm_is_worst(simulation)
         yield _gap_claim(SKM_EQUALS_PAM, simulation, ("pam", "skm"), -RAND_MARGIN, RAND_MARGIN)
+        yield _gdf_matters(simulation)
     if restarts := evidence.whole("restarts", "rand", "pam", "s=20"):
         yield _enough_starts(restarts)
     if real := evidence.whole("budiaji_real", "accuracy", "skm"):
@@ -62,6 +77,21 @@ def _gap_claim(
     return judged(claim, measure, gap[:3], least, most, remark)
 
 
+def _gdf_matters(simulation: Results) -> Claim:
+    """The paper's tables say which GDFs to compare, so that our own data do not pick them."""
+    printed = _published_means()["skm"].groupby("distance").mean()
+    best, worst = printed.idxmax(), printed.idxmin()
+    fits = simulation.fits.query("method == 'skm'")
+    rand = fits.groupby([*UNIT, "distance"], sort=False)["rand"].mean().unstack()
+    gap = pooled_estimate(rand[best] - rand[worst], simulation.drawn)
+    measure = f"Rand of SKM, {best} − {worst}, {len(rand)} data sets"
+    remark = (
+        "These are the best and the worst GDF in the paper's tables, where their gap is "
+        f"{printed[best] - printed[worst]:.3f}."
+    )
+    return judged(GDF_MATTERS, measure, gap[:3], RAND_MARGIN, np.inf, remark)
+
+
 def _enough_starts(restarts: Results) -> Claim:
     """Enough to be as good as PAM, where that is hardest: at the paper's largest k."""
     rand = means_by_method(restarts, "rand")
@@ -76,8 +106,7 @@ def _enough_starts(restarts: Results) -> Claim:
         f"authors', who call the two similar with a gap of {printed:.4f} at k = {most} (Table 5)."
     )
     measure = f"Rand, SKM with s = 20 − PAM, at k = {most}, {gaps[most].units} data sets"
-    claim = "s = 20 is enough to match PAM"
-    return judged(claim, measure, gaps[most][:3], -RAND_MARGIN, np.inf, remark)
+    return judged(ENOUGH_STARTS, measure, gaps[most][:3], -RAND_MARGIN, np.inf, remark)
 
 
 def _named_gdfs() -> dict[str, list[str]]:
@@ -104,8 +133,7 @@ def _beats_the_quoted(by_seed: pd.DataFrame) -> Claim:
         "Each set's distance was picked by its accuracy, which takes the true classes. With "
         f"Gower's distance throughout, SKM leads on {with_gower} of the {len(leads)}."
     )
-    claim = "SKM beats the quoted algorithms on real data"
-    return judged(claim, measure, leads[closest][:3], 0, np.inf, remark)
+    return judged(BEATS_QUOTED, measure, leads[closest][:3], 0, np.inf, remark)
 
 
 def _best_gdf(by_seed: pd.DataFrame, trials: Sequence[Trial]) -> Claim:
@@ -132,12 +160,12 @@ def _best_gdf(by_seed: pd.DataFrame, trials: Sequence[Trial]) -> Claim:
         elif wins < len(runs):
             remarks.append(f"On {data} it wins with {wins} of {len(runs)} seeds.")
     return Claim(
-        "Table 8's GDF is each set's best",
+        BEST_GDF,
         FAILS if lost else HOLDS,
         len(named) - lost,
         np.nan,
         np.nan,
-        f"sets of {len(named)} on which it is the best with some seed",
+        f"sets of {len(named)} on which the GDF that section 3.2 names is the best with some seed",
         f"all {len(named)}",
         " ".join(remarks),
     )

@@ -6,6 +6,8 @@ import pandas as pd
 
 from mixmedoids.papers.budiaji2019 import PAPER, SIMULATION
 from mixmedoids.papers.budiaji2019.claims import (
+    GDF_MATTERS,
+    QUALITY_CLAIMS,
     SFKM_IS_WORST,
     SKM_EQUALS_PAM,
     quality_claims,
@@ -16,7 +18,12 @@ from mixmedoids.papers.budiaji2019.proportion import Constant, choice_of_test, g
 from mixmedoids.papers.budiaji2019.real_data import real_data_sheets
 from mixmedoids.papers.budiaji2019.simulation import Simulation, simulation_of
 from mixmedoids.papers.budiaji2019.simulation_tables import simulation_sheets
-from mixmedoids.papers.budiaji2019.timing import SKM_IS_FASTER, speed_claims, timing_sheets
+from mixmedoids.papers.budiaji2019.timing import (
+    SKM_IS_FASTER,
+    SPEED_CLAIMS,
+    speed_claims,
+    timing_sheets,
+)
 from mixmedoids.papers.claims import Claim, means_by_method
 from mixmedoids.papers.comparators import comparators
 from mixmedoids.papers.evidence import Evidence
@@ -37,15 +44,17 @@ from mixmedoids.study.statistics.estimates import estimate
 
 SIMULATED_CELLS = "simulation (Tables 4–7)"
 ASKED = (
-    "It proposes SKM, a method that tries twenty random starts and keeps the best. SKM is said to "
-    "find groups better than the older method SFKM, to match the standard method PAM, and to be "
-    "faster than PAM when rows and groups are many."
+    "It proposes one formula for many distances between rows, and SKM, a method that groups the "
+    "rows twenty times from random starts and keeps the best. SKM is said to beat the older method "
+    "SFKM, to match the standard method PAM, and to be faster than PAM on large tasks."
 )
 MAIN_CLAIMS = {
     SFKM_IS_WORST: "SKM finds groups better than SFKM",
     SKM_EQUALS_PAM: "SKM does about as well as PAM",
+    GDF_MATTERS: "the distance matters",
     SKM_IS_FASTER: "SKM is faster than PAM when rows and groups are many",
 }
+TABLE8_COUNT = "A figure of Table 8 counts once for each GDF that the paper names for it."
 RIVALS = (
     "We run Huang's original k-prototypes from one start, by default with numbers divided by "
     "their sd; on Iris it is k-means. Table 8 quotes a variant, and the paper's text the original."
@@ -78,6 +87,7 @@ def findings(evidence: Evidence) -> Findings:
         },
         overview=_overview(simulation, real, claims, of_real.lacks_replications),
         claims=claims,
+        all_claims=[*QUALITY_CLAIMS, *SPEED_CLAIMS],
         trials=trials,
         choices=choices,
         comparators=list(comparators(PAPER, evidence)),
@@ -85,7 +95,7 @@ def findings(evidence: Evidence) -> Findings:
         guessed={SIMULATED_CELLS: Constant.best_for(simulation.judged).consistent}
         if simulation
         else {},
-        note=_note(simulation),
+        note=f"{_note(simulation)} {TABLE8_COUNT}",
     )
 
 
@@ -97,19 +107,19 @@ def _overview(
 ) -> Overview:
     found = claim_sentences(claims, MAIN_CLAIMS)
     if lacks_seeds:
-        found.append("This run has too few seeds to say how many figures for real data come out.")
+        found.append("This run has too few seeds to say how many numbers for real data come out.")
     else:
         found += real_data_sentences(real, len(numbers_of(PAPER)))
-    how_sure = "This run lacks part of the paper's simulation, on which its main claims rest."
+    how_sure = "Its main claims rest on a simulation that this run has changed or cut."
     if simulation and simulation.is_complete:
         cells = simulation.cells
         published = share_word(cells["inside"].sum(), len(cells))
         guessed = share_word(Constant.best_for(cells).consistent, len(cells))
         how_sure = (
-            "The order of the methods rests on hundreds of newly simulated tables. The printed "
-            "simulation scores can be checked only roughly, as the authors' tables are unknown: "
-            f"{published} lie within the range of ours, but one constant guess would fit {guessed} "
-            "of those ranges too."
+            "The order of the methods rests on hundreds of newly simulated data sets. The authors' "
+            "own are unknown, so their printed scores can be checked only roughly: "
+            f"{published} lie within the range of ours. That is a weak test, which {guessed} "
+            "would pass even if they were all the same number."
         )
     return Overview("Budiaji & Leisch (2019)", ASKED, " ".join(found) or NOTHING_JUDGED, how_sure)
 

@@ -23,7 +23,10 @@ from mixmedoids.study.labels import METHOD_LABELS
 from mixmedoids.study.reporting.results import Results
 from mixmedoids.study.statistics.estimates import estimate
 
-SKM_IS_FASTER = "SKM is faster than PAM for large n and k"
+SPEED_CLAIMS = SKM_IS_FASTER, AS_FAST_AS_SFKM = (
+    "SKM is faster than PAM for large n and k",
+    "SKM's and SFKM's times do not differ at large k",
+)
 SAME_TIME = 2  # a factor; the paper expects up to s = 20 where they do differ
 R_TIMES = Path(__file__).with_name("r_times.toml")
 
@@ -43,23 +46,32 @@ def across_implementations(ours: str, holds_in_r: bool | None) -> str:
     return ours if ours in (theirs, UNDECIDED) else DEPENDS
 
 
-def _ratio(timing: Results, rival: str) -> tuple[str, list[float]]:
-    """Return the largest setting, and SKM's time there over the rival's, with its interval."""
-    name = max(
+def _settings(timing: Results) -> list[str]:
+    """Return their names by rising n, and then by rising k."""
+    sources = sorted(
         timing.experiment.sources, key=lambda item: (item.factors["n"], item.factors["k"])
-    ).name
-    seconds = means_by_method(timing, "seconds").loc[name]
-    return name, np.exp(estimate(np.log(seconds["skm"] / seconds[rival]))[:3]).tolist()
+    )
+    return [source.name for source in sources]
+
+
+def _ratio(timing: Results, rival: str, setting: str) -> list[float]:
+    """Return SKM's time over the rival's, with its interval."""
+    seconds = means_by_method(timing, "seconds").loc[setting]
+    return np.exp(estimate(np.log(seconds["skm"] / seconds[rival]))[:3]).tolist()
 
 
 def _faster_than_pam(timing: Results) -> Claim:
-    name, ratio = _ratio(timing, "pam")
+    smallest, *_, few_groups, name = _settings(timing)
+    ratio = _ratio(timing, "pam", name)
+    at_smallest, at_few = (_ratio(timing, "pam", item)[0] for item in (smallest, few_groups))
     in_r = tomllib.loads(R_TIMES.read_text("utf-8"))
     remark = (
-        f"The authors used R. Timed there once, outside this run, the ratio was {in_r['least']} to "
+        f"The authors used R. Timed there, outside this run, the ratio was {in_r['least']} to "
         f"{in_r['most']}, and below 1 in {in_r['runs_below_1']} of {in_r['runs']} runs; at k = 3 "
         f"it was about {in_r['at_k3']}. That is the paper's pattern. In our benchmarks, our PAM "
-        "is over 100 times faster than R's."
+        f"is over 100 times faster than R's. Our ratio is {at_few:.1f} "
+        f"at {few_groups}, where the paper finds PAM faster, and "
+        f"{at_smallest:.1f} at {smallest}, where it finds them similar."
     )
     measure = f"time of our SKM / our PAM at {name}"
     claim = judged(SKM_IS_FASTER, measure, ratio, -np.inf, 1, remark)
@@ -70,11 +82,11 @@ def _faster_than_pam(timing: Results) -> Claim:
 
 
 def _as_fast_as_sfkm(timing: Results) -> Claim:
-    name, ratio = _ratio(timing, "sfkm")
+    name = _settings(timing)[-1]
     claim = judged(
-        "SKM's and SFKM's times do not differ at large k",
+        AS_FAST_AS_SFKM,
         f"time of our SKM / our SFKM at {name}",
-        ratio,
+        _ratio(timing, "sfkm", name),
         1 / SAME_TIME,
         SAME_TIME,
         "We have no such times from R, and ours cannot refute a claim about the authors' code.",

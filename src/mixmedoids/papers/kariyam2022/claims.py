@@ -22,6 +22,7 @@ WHOLE_CLUSTERS = "Var-KM leaves no cluster empty, and identical objects together
 COMPARABLE = "Var-KM is comparable to the others"
 ARI_MARGIN = 0.05
 ZOO_BLOCKS = (25, 30)  # of equal sd, and of equal sd and sum
+HAS_BLOCKS = "Zoo has {} and {} blocks".format(*ZOO_BLOCKS)
 
 
 def claims(evidence: Evidence, zoo: Table) -> Iterator[Claim]:
@@ -54,14 +55,17 @@ def _whole_clusters(real: Results, simulated: Results) -> Claim:
 def _comparable(real: Results) -> Claim:
     """The others are the methods that Table 5 quotes, and ran on the paper's own classes."""
     quoted = PAPER.published("quoted").astype({"quoted": float})
-    others = (
-        quoted.groupby(["dataset", "measure"])["quoted"].mean().unstack().drop(UNDEFINED_CLASSES)
-    )
+    others = quoted.groupby(["dataset", "measure"])["quoted"].mean().unstack()
+    printed = PAPER.published("real_data").query("measure == 'ari' and algorithm == 'varkm'")
+    printed_gaps = printed.set_index("dataset")["published"].astype(float) - others["ari"]
+    others = others.drop(UNDEFINED_CLASSES)
     ari = means_by_method(real, "ari").groupby("data").mean().loc[others.index]
     gap = estimate(ari["varkm"] - others["ari"])
-    printed = PAPER.published("real_data").query("measure == 'ari' and algorithm == 'varkm'")
-    as_printed = (printed.set_index("dataset")["published"].astype(float) - others["ari"]).mean()
-    remarks = [f"With the paper's own figures for Var-KM, the gap is {as_printed:.3f}."]
+    remarks = [
+        "We leave out Primary tumor, whose classes the paper does not define. The paper's own "
+        f"figures give a gap of {printed_gaps[others.index].mean():.3f} without that set, and "
+        f"{printed_gaps.mean():.3f} with it."
+    ]
     if real.has_score("accuracy"):
         accuracy = 100 * means_by_method(real, "accuracy")["varkm"].groupby("data").mean()
         points = (accuracy - others["accuracy"]).mean()
@@ -69,7 +73,6 @@ def _comparable(real: Results) -> Claim:
     if "pam" in ari:
         to_pam = (ari["varkm"] - ari["pam"]).mean()
         remarks.append(f"Against PAM, which is not quoted, the ARI's gap is {to_pam:+.3f}.")
-    remarks.append("We leave out Primary tumor, whose classes the paper does not define.")
     measure = f"ARI, Var-KM − the mean of the quoted methods, {gap.units} real data sets"
     return judged(COMPARABLE, measure, gap[:3], -ARI_MARGIN, np.inf, " ".join(remarks))
 
@@ -81,7 +84,7 @@ def _zoo_blocks(zoo: Table) -> Claim:
     of_values = _block_counts(*sds_and_sums(values))
     of_distances = _block_counts(distance_sds(matrix), matrix.sums)
     return Claim(
-        "Zoo has {} and {} blocks".format(*ZOO_BLOCKS),
+        HAS_BLOCKS,
         HOLDS if ZOO_BLOCKS in (of_values, of_distances) else FAILS,
         of_values[1],
         np.nan,

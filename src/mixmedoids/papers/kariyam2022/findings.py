@@ -10,7 +10,7 @@ from mixmedoids.papers.comparators import comparators
 from mixmedoids.papers.evidence import Evidence
 from mixmedoids.papers.findings import Findings
 from mixmedoids.papers.kariyam2022 import PAPER, UNDEFINED_CLASSES
-from mixmedoids.papers.kariyam2022.claims import COMPARABLE, WHOLE_CLUSTERS, claims
+from mixmedoids.papers.kariyam2022.claims import COMPARABLE, HAS_BLOCKS, WHOLE_CLUSTERS, claims
 from mixmedoids.papers.kariyam2022.contradictions import contradictions
 from mixmedoids.papers.kariyam2022.example import WorkedExample
 from mixmedoids.papers.kariyam2022.real_data import real_data_sheets
@@ -19,15 +19,15 @@ from mixmedoids.papers.overview import (
     claim_sentences,
     real_data_sentences,
 )
-from mixmedoids.papers.printed import numbers_of
+from mixmedoids.papers.printed import FAIL, numbers_of
 from mixmedoids.papers.readings import choices_of, trials_of
 from mixmedoids.papers.real_data import Judged, judged_numbers
-from mixmedoids.papers.verdicts import NO_CAUSE, Verdict
+from mixmedoids.papers.verdicts import NO_CAUSE, REPRODUCED, Verdict
 
 ASKED = (
-    "It proposes Var-KM, a method whose start cannot pick two identical rows. That is said to "
-    "prevent the empty groups that SFKM can produce, while finding groups about as well as other "
-    "published methods."
+    "It proposes Var-KM, a method that never starts two groups from identical rows. That is said "
+    "to prevent the empty groups that SFKM (its “Fast-KM”) can produce, while finding groups about "
+    "as well as other published methods."
 )
 MAIN_CLAIMS = {
     WHOLE_CLUSTERS: "Var-KM leaves no group empty",
@@ -35,11 +35,12 @@ MAIN_CLAIMS = {
 }
 HOW_SURE = {
     WHOLE_CLUSTERS: "That no group stays empty is simple to check.",
-    COMPARABLE: "So few real data sets cannot rank methods.",
+    COMPARABLE: "The real data sets are too few to rank methods.",
 }
 OPEN_PREPARATION = (
-    "The paper leaves much of the data's preparation open. There we kept the readings that match "
-    "it, and searched for more, so a match does not prove what the authors did."
+    "The paper leaves much of the data's preparation open. We kept the readings that give its "
+    "numbers, once against its words, and searched for more. So a match does not prove what the "
+    "authors did."
 )
 RIVALS = (
     "“Value blocks” is our guess at Flexible-KM, whose paper we could not read: where it falls "
@@ -72,12 +73,21 @@ def findings(evidence: Evidence) -> Findings:
         },
         overview=_overview(of_example, real, judged_claims),
         claims=judged_claims,
+        all_claims=[WHOLE_CLUSTERS, COMPARABLE, HAS_BLOCKS],
         trials=trials,
         choices=list(choices_of(PAPER, evidence.readings, verdicts)),
         contradictions=faults,
         comparators=list(comparators(PAPER, evidence)),
         comparator_note=RIVALS,
+        note=_note(verdicts),
     )
+
+
+def _note(verdicts: Sequence[Verdict]) -> str:
+    failures = sum(item.published == FAIL and item.verdict == REPRODUCED for item in verdicts)
+    if not failures:
+        return ""
+    return f"Of the entries that we reproduce in Table 5, {failures} are the word “fail”."
 
 
 def _overview(
@@ -91,7 +101,7 @@ def _overview(
     found += real_data_sentences(real, len(numbers_of(PAPER)))
     how_sure = [HOW_SURE[claim.claim] for claim in claims if claim.claim in HOW_SURE]
     if len(how_sure) < len(HOW_SURE):
-        how_sure.append("This run lacks part of the fits on which the paper's main claims rest.")
+        how_sure.append("This run has changed or cut the fits on which its main claims rest.")
     if real:
         how_sure.append(OPEN_PREPARATION)
     return Overview("Kariyam et al. (2022)", ASKED, " ".join(found), " ".join(how_sure))

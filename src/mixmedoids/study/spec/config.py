@@ -119,9 +119,11 @@ def read_yaml(path: Path) -> Any:
         mark = getattr(error, "problem_mark", None)
         if mark is None:
             raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        # For a repeated key, the library goes on to print both of its values.
+        problem = getattr(error, "problem", "").partition(" with value ")[0]
         raise ConfigError(
-            f"{path}, line {mark.line + 1}: {getattr(error, 'problem', '')}. Correct the YAML: "
-            "indent with spaces, close each bracket, and give each key once."
+            f"{path}, line {mark.line + 1}: {problem}. Correct the YAML: indent with spaces, close "
+            "each bracket, give each key once, and put text with a colon in quotes."
         ) from None
     if not isinstance(tree, Mapping) or not tree:
         raise ConfigError(f"{path} holds no `key: value` lines. `mixmedoids init` writes a start.")
