@@ -45,6 +45,7 @@ BASE = "title: Mine\nsimulated: {n: 30}\n"
         ("experiments: {a: {datasets: [iris], reading: {text: x}}}", ["Add `paper`"]),
         (BASE + "title: Again", ["line 3", "each key once"]),
         (BASE + "methods: [pam", ["Correct the YAML"]),
+        (BASE + "simulated: {n: 40}", ['line 3: found duplicate key "simulated". Correct']),
         ("simulated: {n: 5, k: [2, 9]}", ["line 1: simulated", "k=9 is more than n=5"]),
         ("simulated: {n: 2000000}", ["line 1: simulated", "32,000.0 GB"]),
         (BASE + "methods: ['mine.py:f']", ["methods[0]", "Write mine:f"]),
