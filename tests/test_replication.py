@@ -29,7 +29,7 @@ def run(tmp_path_factory):
 
 def test_no_number_or_verdict_moves(run):
     made = {path.name: path for path in [run / "verdicts.csv", *run.glob("tables/*.csv")]}
-    rest_on_times = {"budiaji_run_times.csv", "overview.csv"}
+    rest_on_times = {"budiaji_run_times.csv", "simulation_run_times.csv", "overview.csv"}
     assert made.keys() - rest_on_times == {path.name for path in REFERENCE.glob("*.csv")}
     assert as_written(made["verdicts.csv"]).equals(as_written(REFERENCE / "verdicts.csv"))
     for path in REFERENCE.glob("*.csv"):
