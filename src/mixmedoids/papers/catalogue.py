@@ -45,7 +45,7 @@ def papers_config() -> Config:
 def check_readings(study: Study, config: Config) -> None:
     for experiment in study.experiments:
         if reading := experiment.reading:
-            from mixmedoids.papers.printed import check_names
+            from mixmedoids.papers.readings import check_names
 
             with config.at("experiments", experiment.name, "reading"):
                 check_choice("paper", reading.paper, PAPERS)

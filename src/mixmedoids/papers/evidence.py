@@ -1,6 +1,6 @@
 """What a paper's replication is given: a run, seen beside the experiments that the paper states."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from mixmedoids.papers.stated import Match
@@ -18,6 +18,8 @@ class Evidence:
         """Return the fits that have the paper's values."""
         return self.matches[experiment].results
 
-    def whole(self, experiment: str, score: str, *methods: str) -> Results | None:
+    def whole(
+        self, experiment: str, score: str, *methods: str, without: Collection[str] = ()
+    ) -> Results | None:
         """The same, but only if these methods lack no fit."""
-        return self.matches[experiment].whole(score, *methods)
+        return self.matches[experiment].whole(score, *methods, without=without)

@@ -37,8 +37,9 @@ def claim_sentences(claims: Sequence[Claim], clauses: dict[str, str]) -> list[st
     for verdict, frame in _FRAMES.items():
         if said := [clause for name, clause in clauses.items() if verdicts.get(name) == verdict]:
             word = "whether" if "whether" in frame.lower() else "that"
-            *first, last = said
-            joined = f"{f', {word} '.join(first)}, and {word} {last}" if first else last
+            *first, joined = said
+            if first:
+                joined = f", {word} ".join(first) + f", and {word} {joined}"
             sentences.append(frame.format(joined))
     return sentences
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from mixmedoids.errors import InputError, quoted, suggestion
 from mixmedoids.papers.verdicts import Paper, decimals
 from mixmedoids.study.experiments import Experiment, Pipeline
 
@@ -67,26 +66,6 @@ def rivals_of(paper: Paper) -> list[tuple[Number, str]]:
         (Number("", row.dataset, row.method, "", row.measure, row.quoted), row.source)
         for row in paper.published("quoted").query("method != ''").itertuples()
     ]
-
-
-def check_names(paper: Paper, reading: Experiment) -> None:
-    """Refuse a reading whose fits would stand beside no figure of the paper."""
-    numbers = [*numbers_of(paper), *(number for number, _ in rivals_of(paper))]
-    for source in reading.sources:
-        own = [number for number in numbers if number.dataset == source.name]
-        if not own:
-            raise InputError(
-                f"{paper.key} prints no figure for the data {quoted(source.name)}. "
-                + suggestion(source.name, list(dict.fromkeys(item.dataset for item in numbers)))
-            )
-        used = {pipeline.name for number in own for pipeline in number.pipelines_in(reading)}
-        for pipeline in reading.pipelines_of(source):
-            if pipeline.name not in used:
-                raise InputError(
-                    f"{paper.key} prints no figure for {quoted(pipeline.name)} on "
-                    f"{quoted(source.name)} with these scores. Keep the names of verdicts.csv, "
-                    f"as in {quoted(own[0].item)}; to try several settings, use `sweep`."
-                )
 
 
 def printed(value: float, measure: str, digits: int | None = None) -> str:

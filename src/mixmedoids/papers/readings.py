@@ -5,12 +5,15 @@ A reading explains a difference, and turns no verdict: with enough tries, some r
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from mixmedoids.papers.printed import MEASURES, Number, numbers_of, span
+from mixmedoids.errors import InputError, quoted, suggestion
+from mixmedoids.papers.printed import MEASURES, Number, numbers_of, rivals_of, span
 from mixmedoids.papers.verdicts import Paper, Verdict
-from mixmedoids.study.experiments import PaperReading
-from mixmedoids.study.reporting.results import Results
+from mixmedoids.study.experiments import Experiment, PaperReading
+
+if TYPE_CHECKING:  # planning imports this file, and needs no statistics
+    from mixmedoids.study.reporting.results import Results
 
 
 class Trial(NamedTuple):
@@ -84,13 +87,33 @@ class Choice(NamedTuple):
     other: str
 
 
-def trials_of(paper: Paper, readings: Sequence[Results]) -> Iterator[Trial]:
+def check_names(paper: Paper, reading: Experiment) -> None:
+    """Refuse a reading whose fits would stand beside no figure of the paper."""
+    numbers = [*numbers_of(paper), *(number for number, _ in rivals_of(paper))]
+    for source in reading.sources:
+        own = [number for number in numbers if number.dataset == source.name]
+        if not own:
+            raise InputError(
+                f"{paper.key} prints no figure for the data {quoted(source.name)}. "
+                + suggestion(source.name, list(dict.fromkeys(item.dataset for item in numbers)))
+            )
+        used = {pipeline.name for number in own for pipeline in number.pipelines_in(reading)}
+        for pipeline in reading.pipelines_of(source):
+            if pipeline.name not in used:
+                raise InputError(
+                    f"{paper.key} prints no figure for {quoted(pipeline.name)} on "
+                    f"{quoted(source.name)} with these scores. Keep the names of verdicts.csv, "
+                    f"as in {quoted(own[0].item)}; to try several settings, use `sweep`."
+                )
+
+
+def trials_of(paper: Paper, readings: Sequence["Results"]) -> Iterator[Trial]:
     """Yield those of the readings that were sought to explain a difference."""
     return (trial for trial in _trials(paper, readings) if not trial.reading.instead_of)
 
 
 def choices_of(
-    paper: Paper, readings: Sequence[Results], verdicts: Sequence[Verdict]
+    paper: Paper, readings: Sequence["Results"], verdicts: Sequence[Verdict]
 ) -> Iterator[Choice]:
     ours = {verdict.item: verdict.ours for verdict in verdicts}
     for trial in _trials(paper, readings):
@@ -99,7 +122,7 @@ def choices_of(
             yield Choice(item, trial.number.published, kept, ours[item], trial.text, trial.ours)
 
 
-def _trials(paper: Paper, readings: Sequence[Results]) -> Iterator[Trial]:
+def _trials(paper: Paper, readings: Sequence["Results"]) -> Iterator[Trial]:
     numbers = numbers_of(paper)
     for results in readings:
         assert results.experiment.reading is not None

@@ -42,6 +42,7 @@ class Match:
     ) -> None:
         self.stated, self.optional = stated, optional
         self.omissions: list[Omission] = []
+        self.lacks_replications = False
         self.results: Results | None = None  # the matching fits, under the paper's names
         if run is None:
             if any(method.name not in optional for method in stated.methods):
@@ -50,11 +51,6 @@ class Match:
             self._omit("all of it", changes)
         else:
             self.results = self._matching(run)
-
-    @property
-    def lacks_replications(self) -> bool:
-        ours = self.results.experiment if self.results else self.stated
-        return ours.replications < self.stated.replications
 
     def whole(self, score: str, *methods: str, without: Collection[str] = ()) -> Results | None:
         """Return the results if these methods have all the fits that the paper calls for.
@@ -77,6 +73,7 @@ class Match:
     def _matching(self, run: Results) -> Results | None:
         ours, stated = run.experiment, self.stated
         if ours.replications < stated.replications:
+            self.lacks_replications = True
             self._omit(
                 "claims, simulated cells, and figures that none of its seeds gives",
                 f"The run has {ours.replications} of the {stated.replications} replications.",

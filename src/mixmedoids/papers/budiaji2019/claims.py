@@ -14,21 +14,13 @@ from mixmedoids.papers.readings import Trial
 from mixmedoids.study.reporting.results import UNIT, Results
 from mixmedoids.study.statistics.estimates import estimate, pooled_estimate
 
-QUALITY_CLAIMS = (
-    SFKM_IS_WORST,
-    SKM_EQUALS_PAM,
-    GDF_MATTERS,
-    ENOUGH_STARTS,
-    BEATS_QUOTED,
-    BEST_GDF,
-) = (
-    "SFKM is worst",
-    "SKM equals PAM",
-    "The choice of GDF matters",
-    "s = 20 is enough to match PAM, even at k = 10",
-    "SKM beats the quoted algorithms on real data",
-    "Table 8's GDF is each set's best",
-)
+SFKM_IS_WORST = "SFKM is worst"
+SKM_EQUALS_PAM = "SKM equals PAM"
+GDF_MATTERS = "The choice of GDF matters"
+ENOUGH_STARTS = "s = 20 is enough to match PAM, even at k = 10"
+BEATS_QUOTED = "SKM beats the quoted algorithms on real data"
+BEST_GDF = "Table 8's GDF is each set's best"
+QUALITY_CLAIMS = SFKM_IS_WORST, SKM_EQUALS_PAM, GDF_MATTERS, ENOUGH_STARTS, BEATS_QUOTED, BEST_GDF
 RAND_MARGIN = 0.005  # half of the last digit that the paper prints
 CANBERRA_SETS = ("iris", "wine")  # the paper tries this eighth GDF on no others
 

@@ -23,10 +23,10 @@ from mixmedoids.study.labels import METHOD_LABELS
 from mixmedoids.study.reporting.results import Results
 from mixmedoids.study.statistics.estimates import estimate
 
-SPEED_CLAIMS = SKM_IS_FASTER, AS_FAST_AS_SFKM = (
-    "SKM is faster than PAM for large n and k",
-    "SKM's and SFKM's times do not differ at large k",
-)
+SKM_IS_FASTER = "SKM is faster than PAM for large n and k"
+AS_FAST_AS_SFKM = "SKM's and SFKM's times do not differ at large k"
+SPEED_CLAIMS = SKM_IS_FASTER, AS_FAST_AS_SFKM
+SMALLEST, FEW_GROUPS, LARGEST = "n=200 k=3", "n=3000 k=3", "n=3000 k=10"  # settings of stated.yaml
 SAME_TIME = 2  # a factor; the paper expects up to s = 20 where they do differ
 R_TIMES = Path(__file__).with_name("r_times.toml")
 
@@ -46,14 +46,6 @@ def across_implementations(ours: str, holds_in_r: bool | None) -> str:
     return ours if ours in (theirs, UNDECIDED) else DEPENDS
 
 
-def _settings(timing: Results) -> list[str]:
-    """Return their names by rising n, and then by rising k."""
-    sources = sorted(
-        timing.experiment.sources, key=lambda item: (item.factors["n"], item.factors["k"])
-    )
-    return [source.name for source in sources]
-
-
 def _ratio(timing: Results, rival: str, setting: str) -> list[float]:
     """Return SKM's time over the rival's, with its interval."""
     seconds = means_by_method(timing, "seconds").loc[setting]
@@ -61,20 +53,18 @@ def _ratio(timing: Results, rival: str, setting: str) -> list[float]:
 
 
 def _faster_than_pam(timing: Results) -> Claim:
-    smallest, *_, few_groups, name = _settings(timing)
-    ratio = _ratio(timing, "pam", name)
-    at_smallest, at_few = (_ratio(timing, "pam", item)[0] for item in (smallest, few_groups))
+    at_smallest, at_few = (_ratio(timing, "pam", item)[0] for item in (SMALLEST, FEW_GROUPS))
     in_r = tomllib.loads(R_TIMES.read_text("utf-8"))
     remark = (
         f"The authors used R. Timed there, outside this run, the ratio was {in_r['least']} to "
         f"{in_r['most']}, and below 1 in {in_r['runs_below_1']} of {in_r['runs']} runs; at k = 3 "
         f"it was about {in_r['at_k3']}. That is the paper's pattern. In our benchmarks, our PAM "
         f"is over 100 times faster than R's. Our ratio is {at_few:.1f} "
-        f"at {few_groups}, where the paper finds PAM faster, and "
-        f"{at_smallest:.1f} at {smallest}, where it finds them similar."
+        f"at {FEW_GROUPS}, where the paper finds PAM faster, and "
+        f"{at_smallest:.1f} at {SMALLEST}, where it finds them similar."
     )
-    measure = f"time of our SKM / our PAM at {name}"
-    claim = judged(SKM_IS_FASTER, measure, ratio, -np.inf, 1, remark)
+    measure = f"time of our SKM / our PAM at {LARGEST}"
+    claim = judged(SKM_IS_FASTER, measure, _ratio(timing, "pam", LARGEST), -np.inf, 1, remark)
     return claim._replace(
         verdict=across_implementations(claim.verdict, 2 * in_r["runs_below_1"] > in_r["runs"]),
         criterion=f"{claim.criterion}, and most of R's runs too",
@@ -82,11 +72,10 @@ def _faster_than_pam(timing: Results) -> Claim:
 
 
 def _as_fast_as_sfkm(timing: Results) -> Claim:
-    name = _settings(timing)[-1]
     claim = judged(
         AS_FAST_AS_SFKM,
-        f"time of our SKM / our SFKM at {name}",
-        _ratio(timing, "sfkm", name),
+        f"time of our SKM / our SFKM at {LARGEST}",
+        _ratio(timing, "sfkm", LARGEST),
         1 / SAME_TIME,
         SAME_TIME,
         "We have no such times from R, and ours cannot refute a claim about the authors' code.",

@@ -29,7 +29,7 @@ def claims(evidence: Evidence, zoo: Table) -> Iterator[Claim]:
     real = evidence.whole("kariyam_real", "split", "varkm")
     if real and (simulated := evidence.whole("duplicates", "split", "varkm")):
         yield _whole_clusters(real, simulated)
-    if real := evidence.matches["kariyam_real"].whole("ari", "varkm", without=[UNDEFINED_CLASSES]):
+    if real := evidence.whole("kariyam_real", "ari", "varkm", without=[UNDEFINED_CLASSES]):
         yield _comparable(real)
     yield _zoo_blocks(zoo)
 
