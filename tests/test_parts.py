@@ -11,7 +11,7 @@ from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
 from mixmedoids import InputError, explore, pairwise_distances, replay
 from mixmedoids.datasets.catalogue import snapshot
-from mixmedoids.study.baselines import BASELINES
+from mixmedoids.study.baselines import BASELINES, kprototypes
 from mixmedoids.study.runner import seed_of
 from mixmedoids.study.sources.generators import GENERATORS
 
@@ -302,3 +302,16 @@ def test_replay_refuses_what_is_no_longer_the_same(study, tmp_path):
     ):
         with pytest.raises(InputError, match=message):
             replay(folder, row)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_k_modes_does_not_depend_on_how_the_processor_sorts_ties(monkeypatch, seed):
+    frame = pd.DataFrame(np.random.default_rng(seed).integers(3, size=(80, 6))).astype("category")
+
+    def labels_with(argsort):
+        monkeypatch.setattr(np, "argsort", argsort)
+        return kprototypes(frame, 4, np.random.default_rng(seed), restarts=1).tolist()
+
+    ties_first = labels_with(lambda values: np.lexsort([np.arange(len(values)), values]))
+    ties_last = labels_with(lambda values: np.lexsort([-np.arange(len(values)), values]))
+    assert ties_first == ties_last

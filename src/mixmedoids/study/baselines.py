@@ -16,6 +16,7 @@ from mixmedoids.study.encoding import indicators, standardised
 from mixmedoids.study.tasks import Input
 
 LINKAGES = ("average", "complete", "single", "weighted", "ward")
+TIE_STEP = 2.0**-36  # a whole table's steps are far less than one mismatch
 log = logging.getLogger(__name__)
 
 
@@ -84,7 +85,9 @@ def kprototypes(
     if not codes.size:
         return _kmeans(numbers, k, rng, restarts)
     if not numbers.size:
-        modes = KModes(k, init="Huang", n_init=restarts, random_state=_seed(rng))
+        modes = KModes(
+            k, cat_dissim=_untied_mismatches, init="Huang", n_init=restarts, random_state=_seed(rng)
+        )
         return modes.fit_predict(codes)
     model = KPrototypes(k, n_init=restarts, gamma=gamma, random_state=_seed(rng))
     values = np.hstack([numbers, codes])
@@ -127,6 +130,11 @@ def _numbers_and_codes(frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     codes = np.array([cells.cat.codes for _, cells in labels.items()], int)
     numbers = standardised(frame.select_dtypes("number").to_numpy(float))
     return numbers, codes.reshape(labels.shape[::-1]).T
+
+
+def _untied_mismatches(rows: np.ndarray, row: np.ndarray, **_: Any) -> np.ndarray:
+    """The first row wins a tie. kmodes sorts these, and the order of ties varies by processor."""
+    return (rows != row).sum(axis=1) + TIE_STEP * np.arange(len(rows))
 
 
 def _kmeans(values: np.ndarray, k: int, rng: np.random.Generator, restarts: int) -> np.ndarray:
